@@ -4,12 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.path import Path
-from scipy.spatial.distance import pdist
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist, pdist
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 from mixlab import spatial
+from mixlab.spatial._linking import connected
 from mixlab.spatial._pairs import pairs_within
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.window import as_window
 
 SQUARE = (0, 3000, 0, 3000)
@@ -40,7 +44,7 @@ def test_k_of_two_points_has_its_closed_form_in_a_turned_window_too():
 
 
 def test_k_is_the_sum_over_pairs_however_they_are_batched(monkeypatch):
-    monkeypatch.setattr("mixlab.spatial._pairs._PAIRS_AT_ONCE", 500)
+    monkeypatch.setattr("mixlab.spatial._strips._PAIRS_AT_ONCE", 500)
     points, t = spatial.uniform_points(150, (0, 4, 0, 2), rng=1), np.array([0, 0.1, 0.5, 1])
     inside = pdist(points) <= t[:, None]
     overlap = (4 - pdist(points[:, :1])) * (2 - pdist(points[:, 1:])) / 8
@@ -145,3 +149,40 @@ def test_pairs_are_counted_as_by_brute_force_with_ties_strays_and_any_reach(seed
     distances = np.unique(rng.integers(0, 1 + 3 * seed, 8)).astype(float)
     expected = 2 * (pdist(points) <= distances[:, None]).sum(axis=1)
     assert pairs_within(points, distances).tolist() == expected.tolist()
+
+
+def awkward_points(seed):
+    """Clumps of very different densities, a lattice with ties, a level line or an upright one."""
+    rng = np.random.default_rng(seed)
+    n = int(rng.integers(5, 600))
+    clumps = rng.normal(size=(n, 2)) * 10.0 ** rng.integers(-4, 4, (n, 1))
+    return [clumps, rng.integers(0, 12, (n, 2)) * 1.0, clumps * [1, 0], clumps * [0, 1]][seed % 4]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_strips_find_the_neighbours_that_brute_force_does(seed):
+    points, spots, k = awkward_points(seed), awkward_points(seed + 101), 1 + seed % 5
+    for asked, apart in ((None, cdist(points, points)), (spots, cdist(spots, points))):
+        distances, rows = Strips(points).nearest(k, asked)
+        np.testing.assert_allclose(distances, np.sort(apart)[:, :k], rtol=1e-12)
+        np.testing.assert_allclose(distances, np.take_along_axis(apart, rows, 1), rtol=1e-12)
+        assert (np.diff(np.sort(rows)) > 0).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_links_are_joined_as_scipy_joins_them(seed):
+    rng = np.random.default_rng(seed)
+    pairs = rng.integers(300, size=(50 * seed, 2))
+    graph = coo_array((np.ones(len(pairs)), pairs.T), shape=(300, 300))
+    assert (connected(300, pairs) == connected_components(graph, directed=False)[1]).all()
+
+
+@pytest.mark.parametrize("size", [101, 900, 12_000])
+@pytest.mark.parametrize("in_order", [False, True])
+def test_the_radius_of_a_large_disc_does_not_depend_on_the_order_of_its_points(size, in_order):
+    rng = np.random.default_rng(size)
+    disc = np.sqrt(rng.random(size)) * np.exp(2j * np.pi * rng.random(size))
+    points = (np.sort(disc) if in_order else disc).view(float).reshape(-1, 2)
+    exact = cdist(points[:: 1 + size // 1000], points).mean() * size / (size - 1)
+    radius = spatial.cluster_table(points, np.zeros(size))["radius"][0]
+    assert radius == pytest.approx(exact * 45 * np.pi / 128, rel=0.02)

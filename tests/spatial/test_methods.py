@@ -95,6 +95,22 @@ def test_noise_in_a_round_cell_is_unclustered(step):
     assert verdicts.count("unclustered") >= 19
 
 
+def test_a_large_pattern_is_tested_whole_unless_a_few_of_its_points_settle_it():
+    window = (0, 9000, 0, 9000)
+    clear, faint, none = (
+        spatial.clustering_test(
+            spatial.double_matern(window, proportion=share, mean_size=3, radius=30, rng=0).points,
+            window=window,
+            rng=0,
+        )
+        for share in (0.6, 0.02, 0)
+    )
+    assert [clear.verdict, faint.verdict, none.verdict] == ["clustered", "clustered", "unclustered"]
+    # Chance moves L in proportion to 1 / n, and the first look takes 15 sqrt(n) of about 10,000.
+    assert clear.simulated.mean() / none.simulated.mean() == pytest.approx(6.7, rel=0.3)
+    assert faint.simulated.mean() / none.simulated.mean() == pytest.approx(1, rel=0.3)
+
+
 @pytest.mark.parametrize("method", [gammics, refine])
 def test_an_unclustered_fit_says_so(method):
     fit = method(spatial.uniform_points(300, SMALL, rng=3))

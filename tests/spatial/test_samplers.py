@@ -10,7 +10,7 @@ from scipy import integrate, stats
 from scipy.special import betaln, gammaln, softmax
 
 from mixlab import spatial
-from mixlab.spatial import _partition_moves, two_gammas
+from mixlab.spatial import _gamma_sweeps, _partition_moves, two_gammas
 from mixlab.spatial.partition_model import Partition, Spread
 from mixlab.spatial.refinement import SizeLaw
 
@@ -93,14 +93,17 @@ def dirichlet_prior(m):
 
 
 @pytest.mark.parametrize(
-    ("move", "prior", "alone"),
+    ("left_out", "prior", "alone"),
     [
-        ("reassign", refinement_prior, [0.5, 0.9, 0.4, 0.7, 1.2, 0.5]),
+        ("reassign_points", refinement_prior, [0.5, 0.9, 0.4, 0.7, 1.2, 0.5]),
         ("split_and_merge", refinement_prior, [0.5, 0.9, 0.4, 0.7, 1.2, 0.5]),
-        ("sweep", dirichlet_prior, [0.8] * 6),
+        (None, dirichlet_prior, [0.8] * 6),
     ],
 )
-def test_partition_moves_match_all_203_partitions(move, prior, alone):
+def test_partition_moves_match_all_203_partitions(left_out, prior, alone, monkeypatch):
+    if left_out:
+        monkeypatch.setattr(_partition_moves, left_out, lambda state, used, model, rng: used)
+
     def weight(block):
         if len(block) == 1:
             return alone[block[0]]
@@ -114,9 +117,9 @@ def test_partition_moves_match_all_203_partitions(move, prior, alone):
     assert len(exact) == 203
 
     state, rng = Partition(POINTS, np.full(6, -1), neighbours=3), np.random.default_rng(2)
-    weights, visits = Spread(0.06).weights(prior, np.log(alone)), Counter()
+    weights, visits = Spread(0.06).weights(prior, np.array(alone), state.groups[0]), Counter()
     for _ in range(25_000):
-        getattr(state, move)(weights, rng)
+        state.sweep(weights, rng)
         names = state.block.tolist()
         visits[tuple(map(names.index, names))] += 1
     total = sum(exact.values())
@@ -185,3 +188,12 @@ def test_crossing_is_where_the_first_density_falls_below_the_second():
             assert found == pytest.approx(falls[0], rel=0.01)
         else:
             assert not y[0] < found < y[-1]
+
+
+@pytest.mark.parametrize(("trials", "odds"), [(1, 1.0), (8, 0.01), (40, 0.3), (30_000, 0.2)])
+def test_the_members_of_a_bin_are_binomial(trials, odds):
+    rng, law = np.random.default_rng(5), stats.binom(trials, odds / (1 + odds))
+    draws = np.array([_gamma_sweeps._binomial.py_func(trials, odds, rng) for _ in range(400)])
+    # Spread within its step, the distribution function of a count is uniform.
+    uniform = law.cdf(draws) - rng.random(400) * law.pmf(draws)
+    assert stats.kstest(uniform, "uniform").pvalue > 0.001

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 from scipy.special import stdtrit
 
 from mixlab._progress import progress
@@ -34,7 +33,7 @@ def bootstrap_intervals(
     for _ in progress(range(replicates), "Bootstrap"):
         copy = next(look_alikes)
         if len(copy.points) >= FEWEST_POINTS / 2 and len(copy.radii):
-            found = estimator(copy.points[KDTree(copy.points).indices])
+            found = estimator(copy.points)
             if (found > 0).all():
                 errors.append(np.log(found / [getattr(copy, name) for name in QUANTITIES]))
     if len(errors) < max(3, replicates / 2):

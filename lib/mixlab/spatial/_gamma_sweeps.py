@@ -13,6 +13,7 @@ from mixlab.spatial.two_gammas import (
     log_odds_terms,
 )
 
+_MOST_EXPECTED = 500
 _log_odds_terms = njit(log_odds_terms)
 
 
@@ -26,7 +27,8 @@ def sweep(counts: Any, bins: Any, start: Any, log_shape_sd: float, states: Any, 
         sums.fill(0.0)
         for i in range(len(counts)):
             log_odds = constant + per_log * bins[1, i] + per_unit * bins[2, i]
-            clustered = rng.binomial(counts[i], 1 / (1 + math.exp(-log_odds)))
+            few = _binomial(counts[i], math.exp(-abs(log_odds)), rng)
+            clustered = counts[i] - few if log_odds > 0 else few
             for term in range(3):
                 sums[0, term] += clustered * bins[term, i]
                 sums[1, term] += (counts[i] - clustered) * bins[term, i]
@@ -37,6 +39,23 @@ def sweep(counts: Any, bins: Any, start: Any, log_shape_sd: float, states: Any, 
         if a0 / b0 > a1 / b1:
             w, a0, b0, a1, b1 = 1 - w, a1, b1, a0, b0
         state[0], state[1], state[2], state[3], state[4] = w, a0, b0, a1, b1
+
+
+@njit(cache=True, inline="always")
+def _binomial(trials: int, odds: float, rng: Any) -> int:
+    """Inversion, in parts so that no chance underflows. Mostly a bound shows that it is 0."""
+    total = 0
+    while trials:
+        n = trials if trials * odds < _MOST_EXPECTED else int(_MOST_EXPECTED / odds)
+        left, successes = rng.random(), 0
+        if left > 1 - n * odds:
+            chance = math.exp(-n * math.log1p(odds))
+            while left > chance and successes < n:
+                left -= chance
+                successes += 1
+                chance *= odds * (n + 1 - successes) / successes
+        total, trials = total + successes, trials - n
+    return total
 
 
 @njit(cache=True)

@@ -1,50 +1,45 @@
 """Single linkage in the plane without a distance matrix."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import Delaunay, KDTree
+from scipy.spatial import Delaunay
 
 from mixlab._validation import Floats, Integers
+from mixlab.spatial._strips import Strips
 
-_MOST_NEIGHBOURS = 30
-
-
-def quick_tree(points: Floats) -> KDTree:
-    """A search tree that is built in a third of the usual time."""
-    return KDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
+_MOST_LINKS = 30  # for each point
 
 
-def second_neighbours(tree: KDTree) -> Floats:
-    """The distance from each of the tree's points to its second nearest neighbour."""
+def second_neighbours(strips: Strips) -> Floats:
+    """The distance from each point to its second nearest neighbour."""
     # The nearest point to each is itself.
-    return tree.query(tree.data, k=[3])[0][:, 0]
+    return strips.nearest(3)[0][:, 2].copy()
 
 
-def mean_neighbours(tree: KDTree, distance: float) -> float:
-    """Roughly how many points are within ``distance`` of one, from an evenly spread sample."""
-    sample = tree.data[tree.indices[:: 10 + tree.n // 2000]]
-    return float(tree.query_ball_point(sample, distance, return_length=True).mean())
-
-
-def links(tree: KDTree, longest: float) -> tuple[Integers, Floats]:
+def links(strips: Strips, longest: float) -> tuple[Integers, Floats]:
     """Pairs and their lengths, enough to give single linkage at any cutoff up to ``longest``.
 
     If there are too many pairs to list, the edges of the Delaunay triangulation will do: the
     minimum spanning tree is among them.
     """
-    if mean_neighbours(tree, longest) <= _MOST_NEIGHBOURS:
-        pairs = tree.query_pairs(longest * (1 + 1e-12), output_type="ndarray")
-    else:
-        pairs = _delaunay_edges(tree.data)
-    lengths = np.hypot(*(tree.data.take(pairs[:, 0], 0) - tree.data.take(pairs[:, 1], 0)).T)
-    return pairs[lengths <= longest], lengths[lengths <= longest]
+    points, batches, room = strips.points, [], _MOST_LINKS * len(strips.points)
+    for batch in strips.close_pairs(longest):
+        batches.append(strips.rows[batch.T])
+        if (room := room - batch.shape[1]) < 0:
+            batches = [_delaunay_edges(points)]
+            break
+    pairs = np.vstack(batches)
+    dx, dy = (points.take(pairs[:, 0], 0) - points.take(pairs[:, 1], 0)).T
+    lengths = np.sqrt(dx * dx + dy * dy)
+    return pairs.compress(lengths <= longest, 0), lengths[lengths <= longest]
 
 
 def connected(n: int, pairs: Integers) -> Integers:
     """Give the same number to points that a chain of pairs joins."""
-    graph = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(n, n))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+    from mixlab.spatial._geometry_loops import join
+
+    groups = np.arange(n, dtype=np.int64)
+    join(np.ascontiguousarray(pairs, np.int64), groups)
+    return groups
 
 
 def _delaunay_edges(points: Floats) -> Integers:

@@ -1,111 +1,157 @@
 """The moves of the sampler over partitions. Each depends on the last, so they are compiled.
 
+``state`` holds the points, their neighbours, ``block``, ``stats`` and two arrays to work in.
 ``block`` names each point's block. ``stats`` has a row for each name: the block's size, centre
-and sum of squared distances from the centre. ``model`` is a `Weights`. Plain loops keep the time
-to compile short.
+and sum of squared distances from the centre. A move takes new names from ``used`` up, and returns
+the next free one. ``model`` is a `Weights`. Plain loops keep the time to compile short.
 """
 
 import math
 from typing import Any
 
+import numpy as np
 from numba import njit
 
 # Above this many points a split or merge is tried less often, so a sweep stays linear in n.
 _ALWAYS_TRIED = 30
+_POINTS_PER_PROPOSAL = 5
+
+_compiled = njit(cache=True, error_model="numpy")
 
 
-@njit(cache=True)
-def _log_weight(size: float, squares: float, by_size: Any, shape: float, scale: float) -> float:
-    return by_size[int(size)] - (shape + size - 1) * math.log1p(squares / (2 * scale))
-
-
-@njit(cache=True)
+@_compiled
 def _gap(stats: Any, row: int, x: float, y: float) -> float:
     dx, dy = x - stats[row, 1], y - stats[row, 2]
     return dx * dx + dy * dy
 
 
-@njit(cache=True)
+@_compiled
+def _empty(stats: Any, row: int) -> None:
+    stats[row, 0] = stats[row, 1] = stats[row, 2] = stats[row, 3] = 0.0
+
+
+@_compiled
 def _add(stats: Any, row: int, x: float, y: float, sign: float) -> None:
     """Welford's update for a point that joins (sign 1) or leaves (sign -1)."""
     before = stats[row, 0]
-    after = before + sign
-    squares = 0.0
-    if after > 0:
-        if after > 1:
-            squares = max(stats[row, 3] + sign * before / after * _gap(stats, row, x, y), 0.0)
-        stats[row, 1] += sign * (x - stats[row, 1]) / after
-        stats[row, 2] += sign * (y - stats[row, 2]) / after
-    stats[row, 0], stats[row, 3] = after, squares
+    share = sign / max(before + sign, 1.0)
+    squares = max(stats[row, 3] + share * before * _gap(stats, row, x, y), 0.0)
+    stats[row, 1] += share * (x - stats[row, 1])
+    stats[row, 2] += share * (y - stats[row, 2])
+    stats[row, 0], stats[row, 3] = before + sign, squares * (before + sign > 1)
 
 
-@njit(cache=True)
-def reassign_points(
-    points: Any, neighbours: Any, block: Any, stats: Any, model: Any, uniforms: Any, work: Any
-) -> None:
-    """Gibbs: each point stands alone or joins the block of one of its neighbours.
+@_compiled
+def tabulate(state: Any, used: int) -> int:
+    """Name the blocks from 0 in the order of the points, fill in their rows, and count them."""
+    points, _, block, stats, lists, _ = state
+    numbers, count = lists[0], 0
+    for row in range(used):
+        numbers[row] = 0
+        _empty(stats, row)
+    for i in range(len(block)):
+        count += numbers[block[i]] == 0
+        numbers[block[i]] += count * (numbers[block[i]] == 0)
+        block[i] = numbers[block[i]] - 1
+        _add(stats, block[i], points[i, 0], points[i, 1], 1.0)
+    return count
 
-    Rows n and up of ``stats`` are empty; ``work`` has two rows, one longer than the neighbours.
+
+@_compiled
+def _growth(stats: Any, row: int, x: float, y: float, scale: float) -> float:
+    """The share by which 2b + S grows if (x, y) joins a block."""
+    size = stats[row, 0]
+    return size * _gap(stats, row, x, y) / ((size + 1) * (2 * scale + stats[row, 3]))
+
+
+@_compiled
+def _rough_decay(growth: float, power: float) -> float:
+    """A little more than (1 + growth)^-power, without a logarithm."""
+    root = (2 + growth) / (2 + growth + power * growth / 8)
+    return root**16
+
+
+@_compiled
+def reassign_points(state: Any, used: int, model: Any, rng: Any) -> int:
+    """Each point stands alone or joins the block of one of its neighbours.
+
+    The choice is made with rough weights. Most points stay where they are, and only for the
+    others does a Metropolis-Hastings step have to correct it.
     """
-    by_size, alone, shape, scale = model
-    n = len(block)
+    points, neighbours, block, stats, lists, totals = state
+    _, one_more, alone, shape, scale = model
+    (n, reach), seen_by = neighbours.shape, lists[0]
+    for row in range(used + n):
+        seen_by[row] = 0
     for i in range(n):
         own, x, y = block[i], points[i, 0], points[i, 1]
-        reachable = stats[own, 0] == 1
-        for rank in range(neighbours.shape[1]):
-            reachable |= block[neighbours[i, rank]] == own
-        # A point that could not rejoin its block may not leave it, or the move has no reverse.
-        if not reachable:
-            continue
         _add(stats, own, x, y, -1.0)
-        work[0, 0], work[1, 0], options, total = n + i, 1.0, 1, 1.0
-        for rank in range(neighbours.shape[1]):
+        total = alone[i]
+        for rank in range(reach):
             j = neighbours[i, rank]
-            other, seen = block[j], False
-            for option in range(1, options):
-                seen |= work[0, option] == other
-            if seen:
-                continue
-            size, squares = stats[other, 0], stats[other, 3]
-            old = alone[j] if size == 1 else _log_weight(size, squares, by_size, shape, scale)
-            squares += size / (size + 1) * _gap(stats, other, x, y)
-            gain = _log_weight(size + 1, squares, by_size, shape, scale) - old - alone[i]
-            total += math.exp(gain if gain < 500 else 500.0)
-            work[0, options], work[1, options] = other, total
-            options += 1
-        chosen = 0
-        while work[1, chosen] < uniforms[i] * total:
-            chosen += 1
-        block[i] = int(work[0, chosen])
+            other = block[j]
+            if seen_by[other] <= i:
+                size, seen_by[other] = stats[other, 0], i + 1
+                divisor = (2 * scale + stats[other, 3]) * (alone[j] if size == 1 else 1.0)
+                decay = _rough_decay(_growth(stats, other, x, y, scale), shape + size)
+                total += one_more[int(size)] / divisor * decay
+            totals[rank] = total
+        by_itself, drawn = own if stats[own, 0] == 0 else used, rng.random() * total
+        chosen = by_itself
+        if drawn >= alone[i]:
+            rank = 0
+            while totals[rank] < drawn:
+                rank += 1
+            chosen = block[neighbours[i, rank]]
+        # A point that could not rejoin its block may not leave it, or the move has no reverse.
+        if chosen != own and (own == by_itself or seen_by[own] > i):
+            _empty(stats, used)
+            gain = 0.0
+            for row, sign in ((chosen, 1), (own, -1)):
+                growth, power = _growth(stats, row, x, y, scale), shape + stats[row, 0]
+                gain -= sign * (power * math.log1p(growth) + math.log(_rough_decay(growth, power)))
+            if math.log(1 - rng.random()) < gain:
+                block[i], used = chosen, used + (chosen == used)
         _add(stats, block[i], x, y, 1.0)
+    return used
 
 
-@njit(cache=True)
-def split_and_merge(
-    points: Any, anchors: Any, block: Any, stats: Any, model: Any, rng: Any, lists: Any
-) -> None:
-    """Metropolis-Hastings: split the block that two anchors share, or merge their two.
+@_compiled
+def _log_weight(size: float, squares: float, member: int, model: Any) -> float:
+    by_size, _, alone, shape, scale = model
+    if size == 1:
+        return math.log(alone[member])
+    return by_size[int(size)] - (shape + size - 1) * math.log1p(squares / (2 * scale))
 
-    Proposal t builds its two sides in the empty rows n + 2t and n + 2t + 1 of ``stats``.
-    ``lists`` has four rows of -1, as long as ``stats``.
-    """
-    by_size, alone, shape, scale = model
-    n = len(block)
+
+@_compiled
+def split_and_merge(state: Any, used: int, model: Any, rng: Any) -> int:
+    """Metropolis-Hastings: split the block that two neighbours share, or merge their two."""
+    points, neighbours, block, stats, lists, _ = state
+    by_size, _, _, shape, scale = model
+    n, reach = neighbours.shape
     first, following, members, sides = lists[0], lists[1], lists[2], lists[3]
+    for row in range(used + 2 * (1 + n // _POINTS_PER_PROPOSAL)):
+        first[row] = -1
     for point in range(n):
         following[point], first[block[point]] = first[block[point]], point
-    for proposal in range(len(anchors)):
-        i, j = anchors[proposal, 0], anchors[proposal, 1]
+    for i in range(int(rng.random() * _POINTS_PER_PROPOSAL), n, _POINTS_PER_PROPOSAL):
+        j: Any = np.int64(neighbours[i, int(rng.random() * reach)])
         a, b = block[i], block[j]
         size, squares = stats[a, 0], stats[a, 3]
         if a != b:
             size += stats[b, 0]
             apart = _gap(stats, a, stats[b, 1], stats[b, 2])
             squares += stats[b, 3] + stats[a, 0] * stats[b, 0] / size * apart
-        if rng.random() * size > _ALWAYS_TRIED:
+        if size >= len(by_size) or (size > _ALWAYS_TRIED and rng.random() * size > _ALWAYS_TRIED):
             continue
-        joined = _log_weight(size, squares, by_size, shape, scale)
-        threshold = math.log(1 - rng.random())
+        for_split, threshold = -_log_weight(size, squares, i, model), math.log(1 - rng.random())
+        if a != b:
+            for_split += _log_weight(stats[a, 0], stats[a, 3], i, model)
+            for_split += _log_weight(stats[b, 0], stats[b, 3], j, model)
+            # The chance of dealing the members as they are now can only count against a merge.
+            if threshold >= -for_split:
+                continue
 
         # Deal the other members, in random order, to the side of i or the side of j.
         count = 0
@@ -118,32 +164,33 @@ def split_and_merge(
                     members[place] = point
                     count += 1
                 point = following[point]
-        left, right = n + 2 * proposal, n + 2 * proposal + 1
-        _add(stats, left, points[i, 0], points[i, 1], 1.0)
-        _add(stats, right, points[j, 0], points[j, 1], 1.0)
-        log_q = 0.0
+        left, right, chance = used, used + 1, 1.0
+        for row, anchor in ((left, i), (right, j)):
+            _empty(stats, row)
+            _add(stats, row, points[anchor, 0], points[anchor, 1], 1.0)
         for place in range(count):
             x, y = points[members[place], 0], points[members[place], 1]
             m, k = stats[left, 0], stats[right, 0]
             nearer = _gap(stats, right, x, y) * k / (k + 1) - _gap(stats, left, x, y) * m / (m + 1)
-            odds = math.log(m / k) + nearer * shape / (2 * scale)
-            log_left = -math.log1p(math.exp(-odds)) if odds > -30 else odds
-            to_left = rng.random() < math.exp(log_left) if a == b else block[members[place]] == a
-            log_q += log_left if to_left else log_left - odds
+            odds = m / k * math.exp(min(max(nearer * shape / (2 * scale), -200.0), 200.0))
+            to_left = rng.random() * (1 + odds) < odds if a == b else block[members[place]] == a
+            chance *= (odds if to_left else 1.0) / (1 + odds)
+            if chance < 1e-100:
+                for_split, chance = for_split - math.log(chance), 1.0
             sides[place] = left if to_left else right
             _add(stats, sides[place], x, y, 1.0)
         members[count], sides[count], members[count + 1], sides[count + 1] = i, left, j, right
 
-        in_favour_of_split = -joined - log_q
-        for place in range(count, count + 2):
-            m, squares = stats[sides[place], 0], stats[sides[place], 3]
-            in_favour_of_split += (
-                alone[members[place]] if m == 1 else _log_weight(m, squares, by_size, shape, scale)
-            )
-        if threshold < (in_favour_of_split if a == b else -in_favour_of_split):
+        for_split -= math.log(chance)
+        if a == b:
+            for_split += _log_weight(stats[left, 0], stats[left, 3], i, model)
+            for_split += _log_weight(stats[right, 0], stats[right, 3], j, model)
+        if threshold < (for_split if a == b else -for_split):
+            used += 2
             for place in range(count + 2):
                 point = members[place]
                 if a != b and sides[place] == right:
                     _add(stats, left, points[point, 0], points[point, 1], 1.0)
                 block[point] = sides[place] if a == b else left
                 following[point], first[block[point]] = first[block[point]], point
+    return used

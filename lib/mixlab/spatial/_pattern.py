@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
 from mixlab._labels import labelled
 from mixlab._validation import Floats, Integers, as_table, number, row_labels, within_limit
-from mixlab.spatial._linking import second_neighbours
+from mixlab.spatial._linking import links, second_neighbours
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.window import Window, as_window, convex_hull, require_ordinary_scale
 
 FEWEST_POINTS = 30
@@ -90,7 +90,7 @@ def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator)
         region = Window(as_window(window).corners - origin)
         region.require_inside(coordinates - origin, slack=step)
     unit = float(np.sqrt(region.area / len(positions)))
-    order = KDTree(positions).indices
+    order = Strips(positions).rows
     return Pattern(
         points=positions[order] / unit,
         window=Window(region.corners / unit),
@@ -112,16 +112,16 @@ def _rounding(positions: Floats, copies: Integers, resolution: Any) -> Floats:
     if resolution is not None:
         extent = np.ptp(positions, axis=0).min()
         return np.array([number(resolution, "resolution", low=0, high=extent), 0.0])
-    tree = KDTree(positions)
-    distances, neighbours = tree.query(positions, k=[2])
+    strips = Strips(positions)
+    distances, neighbours = (found[:, 1] for found in strips.nearest(2))
     closest = int(distances.argmin())
-    step = float(distances[closest, 0])
-    i, j = tree.query_pairs(1.01 * step, output_type="ndarray").T
+    step = float(distances[closest])
+    i, j = links(strips, 1.01 * step)[0].T
     if len(i) < 3:
         return np.zeros(2)
     expected_ties = copies[i] @ copies[j] / 4
     if (copies * (copies - 1) / 2).sum() <= 2.5 * expected_ties + 2 * np.sqrt(expected_ties):
-        return positions[neighbours[closest, 0]] - positions[closest]
+        return positions[neighbours[closest]] - positions[closest]
     if step < np.median(distances) / 20:
         return np.zeros(2)
     raise ValueError(
@@ -139,5 +139,5 @@ def second_neighbour_distances(points: Any) -> Any:
     >>> second_neighbour_distances([[0, 0], [3, 0], [0, 4]]).tolist()
     [4.0, 5.0, 5.0]
     """
-    distances = second_neighbours(KDTree(as_points(points, at_least=3)))
+    distances = second_neighbours(Strips(as_points(points, at_least=3)))
     return labelled(distances, row_labels(points), name="distance")

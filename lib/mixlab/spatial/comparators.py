@@ -21,8 +21,9 @@ from mixlab._validation import (
     whole_number,
 )
 from mixlab.bayes import binder_partition
-from mixlab.spatial._linking import connected, links, quick_tree
+from mixlab.spatial._linking import connected, links
 from mixlab.spatial._pattern import Pattern, as_points, prepare
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.measures import QUANTITIES, measure, number_clusters
 from mixlab.spatial.partition_model import Partition, Spread, update_positive
 from mixlab.spatial.results import Clusters, SampledClusters, by_chain, sampled_fields
@@ -45,19 +46,26 @@ def dbscan(points: Any, eps: float, *, min_points: int = 3) -> Clusters:
     coordinates = as_points(points)
     eps = number(eps, "eps", low=0, high=1e100, strict=True)
     min_points = whole_number(min_points, "min_points")
-    tree, labels = quick_tree(coordinates), np.full(len(coordinates), -1)
+    tree, labels = _quick_tree(coordinates), np.full(len(coordinates), -1)
     # Searches are faster when one point follows another that is close to it.
     rows, reach = tree.indices, max(eps * (1 + 1e-12), 1e-150)
     ranks = [2, min(min_points, len(rows) + 1)]
     nearest, last = tree.query(coordinates[rows], k=ranks, distance_upper_bound=reach)[0].T
     core, doubtful = rows[last <= eps], rows[(last > eps) & (nearest <= eps)]
     if len(core):
-        cores = quick_tree(coordinates[core])
+        cores = Strips(coordinates[core])
         labels[core] = groups = connected(len(core), links(cores, eps)[0])
-        gaps, closest = cores.query(coordinates[doubtful], distance_upper_bound=reach)
+        gaps, closest = _quick_tree(cores.points).query(
+            coordinates[doubtful], distance_upper_bound=reach
+        )
         labels[doubtful[gaps <= eps]] = groups[closest[gaps <= eps]]
     named = labelled(labels, row_labels(points), name="cluster")
     return Clusters("DBSCAN", coordinates, named, *measure(coordinates, labels).tolist())
+
+
+def _quick_tree(points: Floats) -> KDTree:
+    """Built in a third of the usual time. Unlike `Strips`, it can stop searching at ``eps``."""
+    return KDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
 
 
 def dirichlet_process_clusters(
@@ -136,10 +144,11 @@ def _fit(
 
     kept = []
     for sweep in progress(range(-_BURN_IN, _KEPT * _THINNING), method):
-        spread.update(*partition.groups, rng)
+        sizes, squares = partition.groups
+        spread.update(sizes, squares, rng)
         step = 3 / math.sqrt(len(partition.stats))
         alpha = update_positive(alpha, n, log_likelihood, step, rng, prior_sd=2)
-        partition.sweep(spread.weights(log_prior, np.full(n, math.log(alpha / n))), rng)
+        partition.sweep(spread.weights(log_prior, np.full(n, alpha / n), sizes), rng)
         if sweep >= 0 and sweep % _THINNING == 0:
             kept.append(clusters_of(partition, spread))
     draws = pd.DataFrame([measure(pattern.points, labels) for labels in kept], columns=QUANTITIES)

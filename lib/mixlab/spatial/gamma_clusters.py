@@ -10,9 +10,10 @@ from mixlab._progress import progress
 from mixlab._validation import Floats, Integers, Seed, as_generator, one_of, true_or_false
 from mixlab.spatial import two_gammas
 from mixlab.spatial._bootstrap import bootstrap_intervals
-from mixlab.spatial._linking import connected, links, quick_tree, second_neighbours
+from mixlab.spatial._linking import connected, links, second_neighbours
 from mixlab.spatial._pattern import prepare
 from mixlab.spatial._splitting import split_long_groups
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.guard import guard as run_guard
 from mixlab.spatial.guard import probe_distances
 from mixlab.spatial.measures import (
@@ -105,9 +106,7 @@ def gammics(
     guard, intervals = true_or_false(guard, "guard"), true_or_false(intervals, "intervals")
     rng = as_generator(rng)
     pattern = prepare(points, window, resolution, rng)
-    distances = pattern.by_row(
-        second_neighbours(quick_tree(pattern.points)) * pattern.unit, "distance"
-    )
+    distances = pattern.by_row(second_neighbours(Strips(pattern.points)) * pattern.unit, "distance")
     test = run_guard(pattern, rng) if guard else None
     if test is not None and test.verdict == "unclustered":
         return GammicsFit("GAMMICS", distances=distances, **unclustered_fields(pattern, test))
@@ -152,13 +151,15 @@ class DistanceMixture:
         self, points: Floats, variant: Variant, probed: Window | None, rng: np.random.Generator
     ) -> None:
         self.points, self.variant, self.rng = points, variant, rng
-        self.tree = quick_tree(points)
-        self.distances = second_neighbours(self.tree)
+        self.strips = Strips(points)
+        self.distances = second_neighbours(self.strips)
         squares = self.distances**2
         # Dividing by the median makes the priors mean the same in every unit.
         self.scale = float(np.median(squares))
         if probed is not None:
-            squares = np.append(squares, probe_distances(points, probed, len(points), rng) ** 2)
+            squares = np.append(
+                squares, probe_distances(self.strips, probed, len(points), rng) ** 2
+            )
         # Left as it is, one stray point far from the cell would take a gamma for itself.
         cap = 4 * np.quantile(squares, 0.99, method="lower")
         self.y = np.clip(np.minimum(squares, cap) / self.scale, 1e-12, None)
@@ -220,7 +221,7 @@ class DistanceMixture:
 
     def _links(self, longest: float) -> tuple[Integers, Floats]:
         """Pairs in the order in which a growing cutoff links them, and the cutoff that does."""
-        pairs, lengths = links(self.tree, longest)
+        pairs, lengths = links(self.strips, longest)
         if self.variant.core_only:
             lengths = np.maximum(lengths, np.maximum(*self.distances[pairs.T]))
         order = np.argsort(lengths)[: (lengths <= longest).sum()]

@@ -9,9 +9,10 @@ import pandas as pd
 from mixlab._progress import progress
 from mixlab._result import Result
 from mixlab._validation import Floats, Seed, as_generator
-from mixlab.spatial._linking import connected, links, quick_tree, second_neighbours
+from mixlab.spatial._linking import connected, links, second_neighbours
 from mixlab.spatial._pairs import pairs_within
 from mixlab.spatial._pattern import Pattern, prepare
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.window import Window
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _SIMULATIONS = 99
 _MOST_TESTED = 25_000
+# Among 15 sqrt(n) of n random points, about 350 pairs are within the spacing.
+_FIRST_LOOK, _BEYOND_DOUBT = 15, 2
 _DISTANCES = np.linspace(0.05, 1, 20)  # in units of the spacing, sqrt(area / n)
 _PROBES = 2000
 _LEAST_BACKGROUND = 0.02
@@ -77,7 +80,9 @@ def clustering_test(
 
         p = (1 + number of simulated statistics >= the observed one) / 100
 
-    Above 25,000 points, a random 25,000 are tested. The options are those of `gammics`.
+    From about 2,000 points, a random 15 sqrt(n) are tested first. That settles it if their
+    statistic is over twice the largest simulated one, which chance all but never gives. If not,
+    all are tested, or a random 25,000 at most. The options are those of `gammics`.
 
     Examples
     --------
@@ -90,23 +95,32 @@ def clustering_test(
 
 
 def guard(pattern: Pattern, rng: np.random.Generator) -> ClusteringTest:
+    n = min(len(pattern.points), _MOST_TESTED)
+    few = round(_FIRST_LOOK * len(pattern.points) ** 0.5)
+    for size in [few, n] if 3 * few <= n else [n]:
+        observed, simulated = _statistics(pattern, size, rng)
+        if observed > _BEYOND_DOUBT * simulated.max():
+            break
+    if (simulated >= observed).any():
+        return ClusteringTest(observed, simulated, 1.0)
+    return ClusteringTest(observed, simulated, _background_within_cell(pattern, rng))
+
+
+def _statistics(pattern: Pattern, n: int, rng: np.random.Generator) -> tuple[float, Floats]:
+    """The largest excess of L in n of the points, and in each uniform pattern of n."""
     points, window = pattern.points, pattern.window
-    n = min(len(points), _MOST_TESTED)
     # Dropping points at random leaves K as it was.
     pairs = [pairs_within(points[rng.choice(len(points), n, replace=False)], _DISTANCES)]
     for _ in progress(range(_SIMULATIONS), "Testing"):
         pairs.append(pairs_within(window.sample(n, rng), _DISTANCES))
     curves = np.sqrt(window.area * np.array(pairs) / (np.pi * n * (n - 1)))
     statistics = (curves - curves.mean(axis=0)).max(axis=1) * pattern.unit
-    if (statistics[1:] >= statistics[0]).any():
-        return ClusteringTest(float(statistics[0]), statistics[1:], 1.0)
-    background = _background_within_cell(pattern, rng)
-    return ClusteringTest(float(statistics[0]), statistics[1:], background)
+    return float(statistics[0]), statistics[1:]
 
 
-def probe_distances(points: Floats, window: Window, n: int, rng: np.random.Generator) -> Floats:
+def probe_distances(strips: Strips, window: Window, n: int, rng: np.random.Generator) -> Floats:
     """Second-neighbour distances from ``n`` random spots: what a singleton would see."""
-    return quick_tree(points).query(window.sample(n, rng), k=[2])[0][:, 0]
+    return strips.nearest(2, window.sample(n, rng))[0][:, 1]
 
 
 def _background(own: Floats, spots: Floats) -> float:
@@ -121,15 +135,14 @@ def _background_within_cell(pattern: Pattern, rng: np.random.Generator) -> float
     patches of points are the gaps between clusters. Around one large patch, they are the outside
     of the cell, which makes even random points fail the test.
     """
-    points, n = pattern.points, len(pattern.points)
-    tree = quick_tree(points)
-    own = second_neighbours(tree)
-    spots = probe_distances(points, pattern.window, _PROBES, rng)
+    strips, n = Strips(pattern.points), len(pattern.points)
+    own = second_neighbours(strips)
+    spots = probe_distances(strips, pattern.window, _PROBES, rng)
     share, reach = _background(own, spots), 2 * np.quantile(own, 0.99, method="lower")
     occupied = spots[spots <= reach]
     if len(occupied) > 0.99 * _PROBES:
         return share
-    largest_patch = np.bincount(connected(n, links(tree, reach)[0])).max() / n
+    largest_patch = np.bincount(connected(n, links(strips, reach)[0])).max() / n
     if largest_patch < 0.3:
         return share
     if largest_patch > 0.75 and len(occupied) >= 50:

@@ -1,6 +1,5 @@
 """What a partition says: the proportion of clustered points, and the clusters' sizes and radii."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from mixlab._validation import (
     Floats,
     Integers,
     as_cluster_labels,
-    as_generator,
     as_vector,
     matched,
     one_of,
@@ -20,7 +18,6 @@ from mixlab.spatial._pattern import as_points
 QUANTITIES = ["proportion", "mean_size", "mean_radius"]
 RADIUS_RULES = ("pairwise", "diameter")
 SMALLEST_CLUSTER = 3
-_LARGEST_EXACT = 100
 
 
 def cluster_table(points: Any, labels: Any, *, radius: str = "pairwise") -> pd.DataFrame:
@@ -79,32 +76,10 @@ def cluster_centres(points: Floats, labels: Integers) -> Floats:
 
 
 def cluster_radii(points: Floats, labels: Integers, rule: str = "pairwise") -> Floats:
-    """Measure all the clusters of one size at a time, with points as complex numbers."""
-    clustered = np.flatnonzero(labels >= 0)
-    members = clustered[np.argsort(labels[clustered], kind="stable")]
-    positions = points[members, 0] + 1j * points[members, 1]
-    sizes = np.bincount(labels[clustered])
-    starts, radii = np.cumsum(sizes) - sizes, np.zeros(len(sizes))
-    for size in np.unique(sizes[sizes > 1]).tolist():
-        clusters = positions[starts[sizes == size, None] + np.arange(size)]
-        if rule == "diameter" and size > _LARGEST_EXACT:
-            turns = np.exp(1j * np.pi * np.arange(45) / 45)
-            widths = [np.ptp((clusters * turn).real, axis=1) for turn in turns]
-            radii[sizes == size] = np.max(widths, axis=0) / 2
-            continue
-        first, second = _pairs(size)
-        gaps = np.abs(clusters[:, first] - clusters[:, second])
-        radii[sizes == size] = (
-            gaps.mean(axis=1) * 45 * np.pi / 128 if rule == "pairwise" else gaps.max(axis=1) / 2
-        )
-    return radii
+    from mixlab.spatial._geometry_loops import measure_gaps
 
-
-@functools.lru_cache(maxsize=512)
-def _pairs(size: int) -> tuple[np.ndarray, ...]:
-    """Every pair of a small cluster; of a large one, always the same sample."""
-    if size <= _LARGEST_EXACT:
-        return np.triu_indices(size, 1)
-    rng = as_generator(size)
-    first = rng.integers(size, size=8000, dtype=np.int32)
-    return first, (first + rng.integers(1, size, size=8000, dtype=np.int32)) % size
+    ends = np.cumsum(np.bincount(labels + 1, minlength=1)[1:])
+    gaps = np.empty(len(ends))
+    if len(ends):
+        measure_gaps(np.array(points, order="C"), labels, ends, rule == "diameter", gaps)
+    return gaps / 2 if rule == "diameter" else gaps * 45 * np.pi / 128

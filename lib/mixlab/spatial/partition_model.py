@@ -12,38 +12,48 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.special import gammaln
 
 from mixlab._validation import Floats, Integers
 from mixlab.bayes import metropolis_step
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.measures import number_clusters
 
 _NEIGHBOURS = 12
 
 
 class Weights(NamedTuple):
-    """Log weights: of a block by its size, before the term in S, and of each point alone."""
+    """The log weight of a block by its size, before the term in S; the weight of each point alone.
+
+    ``one_more`` is 2b times the ratio of the next size's weight to this one's. It ends with 0,
+    so no block grows beyond the sizes listed.
+    """
 
     by_size: Floats
+    one_more: Floats
     alone: Floats
     shape: float
     scale: float
 
 
 class Partition:
-    """A partition that can be moved by Gibbs and split-merge steps between near neighbours."""
+    """A partition that can be moved point by point, and by splits and merges, among neighbours."""
 
     def __init__(self, points: Floats, labels: Integers, neighbours: int = _NEIGHBOURS) -> None:
-        self.points = np.ascontiguousarray(points)
-        ranks = list(range(2, min(neighbours + 1, len(points)) + 1))
-        self.neighbours = np.ascontiguousarray(KDTree(points).query(points, k=ranks)[1], np.int64)
+        self.points = np.array(points, order="C")
+        nearest = Strips(points).nearest(min(neighbours + 1, len(points)))[1]
+        self.neighbours = nearest[:, 1:].astype(np.uint32)
+        rows = 3 * len(points) + 4  # with room for a sweep's new blocks
+        self.block, self._rows = np.empty(len(points), np.int64), np.zeros((rows, 4))
+        work = np.empty((4, rows), np.int64), np.empty(neighbours)
+        self._state = self.points, self.neighbours, self.block, self._rows, *work
         self.reset(labels)
 
     def reset(self, labels: Integers) -> None:
         """Start from these clusters, with every other point in a block of its own."""
         n = len(labels)
-        self._tabulate(np.where(labels >= 0, labels, n + np.arange(n)))
+        self.block[:] = np.where(labels >= 0, labels, n + np.arange(n))
+        self._tabulate(2 * n)
 
     @property
     def labels(self) -> Integers:
@@ -53,48 +63,21 @@ class Partition:
     @property
     def groups(self) -> tuple[Floats, Floats]:
         """The size m and sum of squares S of each block of two or more."""
-        several = self.stats[:, 0] > 1
-        return self.stats[several, 0], self.stats[several, 3]
-
-    def reassign(self, weights: Weights, rng: np.random.Generator) -> None:
-        from mixlab.spatial._partition_moves import reassign_points
-
-        n, work = len(self.block), np.empty((2, self.neighbours.shape[1] + 1))
-        stats = self._stats_with_room(n)
-        reassign_points(
-            self.points, self.neighbours, self.block, stats, tuple(weights), rng.random(n), work
-        )
-        self._tabulate(self.block)
-
-    def split_and_merge(self, weights: Weights, rng: np.random.Generator) -> None:
-        from mixlab.spatial._partition_moves import split_and_merge
-
-        n, reach = self.neighbours.shape
-        first = rng.integers(n, size=1 + n // 5)
-        anchors = np.column_stack(
-            [first, self.neighbours[first, rng.integers(reach, size=len(first))]]
-        )
-        stats = self._stats_with_room(2 * len(anchors))
-        lists = np.full((4, len(stats)), -1)
-        split_and_merge(self.points, anchors, self.block, stats, tuple(weights), rng, lists)
-        self._tabulate(self.block)
+        several = self.stats.compress(self.stats[:, 0] > 1, axis=0)
+        return several[:, 0], several[:, 3]
 
     def sweep(self, weights: Weights, rng: np.random.Generator) -> None:
-        self.reassign(weights, rng)
-        self.split_and_merge(weights, rng)
+        from mixlab.spatial._partition_moves import reassign_points, split_and_merge
 
-    def _stats_with_room(self, rows: int) -> Floats:
-        stats = np.zeros((len(self.block) + rows, 4))
-        stats[: len(self.stats)] = self.stats
-        return stats
+        used = len(self.stats)
+        for move in (reassign_points, split_and_merge):
+            used = move(self._state, used, tuple(weights), rng)
+        self._tabulate(used)
 
-    def _tabulate(self, names: Integers) -> None:
-        """Number the blocks from 0, and find each one's size, centre and S afresh."""
-        self.block = block = (np.cumsum(np.bincount(names) > 0) - 1)[names]
-        sizes = np.bincount(block)
-        x, y = (np.bincount(block, coordinate) / sizes for coordinate in self.points.T)
-        gaps = (self.points[:, 0] - x[block]) ** 2 + (self.points[:, 1] - y[block]) ** 2
-        self.stats = np.column_stack([sizes, x, y, np.bincount(block, gaps)])
+    def _tabulate(self, used: int) -> None:
+        from mixlab.spatial._partition_moves import tabulate
+
+        self.stats = self._rows[: tabulate(self._state, used)]
 
 
 class Spread:
@@ -111,7 +94,7 @@ class Spread:
             in_s = (shape + sizes - 1) @ np.log1p(squares / (2 * scale))
             return float(counts @ _log_size_terms(distinct, shape, scale) - in_s)
 
-        distinct, counts = np.unique(sizes, return_counts=True)
+        distinct, counts = tally(sizes)
         step = 1 / math.sqrt(len(sizes) + 1)
         self.variance = update_positive(
             self.variance, self._centre, lambda v: log_likelihood(v, self.shape), step, rng
@@ -121,11 +104,25 @@ class Spread:
                 self.shape, 10, lambda a: log_likelihood(self.variance, a), 3 * step, rng
             )
 
-    def weights(self, log_prior: Callable[[Floats], Floats], alone: Floats) -> Weights:
-        """Multiply the likelihood M by a prior weight for each size."""
-        sizes, scale = np.arange(2.0, len(alone) + 1), self.shape * self.variance
-        by_size = log_prior(sizes) + _log_size_terms(sizes, self.shape, scale)
-        return Weights(np.append([0, 0], by_size), alone, self.shape, scale)
+    def weights(
+        self, log_prior: Callable[[Floats], Floats], alone: Floats, sizes: Floats
+    ) -> Weights:
+        """Multiply the likelihood M by a prior weight for each size.
+
+        The sizes listed reach far beyond what blocks of these ``sizes`` grow to in one sweep.
+        """
+        listed = np.arange(2.0, 4 * sizes.max(initial=0) + 100)
+        scale = self.shape * self.variance
+        by_size = np.append([0, 0], log_prior(listed) + _log_size_terms(listed, self.shape, scale))
+        one_more = 2 * scale * np.exp(np.diff(by_size, append=-np.inf))
+        return Weights(by_size, one_more, alone, self.shape, scale)
+
+
+def tally(sizes: Floats) -> tuple[Floats, Floats]:
+    """The distinct sizes, and how many blocks have each."""
+    counts = np.bincount(sizes.astype(int))
+    distinct = counts.nonzero()[0]
+    return distinct.astype(float), counts[distinct].astype(float)
 
 
 def update_positive(

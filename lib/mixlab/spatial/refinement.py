@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 from scipy.special import gammaln
 
 from mixlab._progress import progress
@@ -14,10 +13,11 @@ from mixlab._validation import Floats, Integers, Seed, as_generator, true_or_fal
 from mixlab.bayes import binder_partition
 from mixlab.spatial._bootstrap import bootstrap_intervals
 from mixlab.spatial._pattern import prepare
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.gamma_clusters import DistanceMixture, Variant
 from mixlab.spatial.guard import guard
 from mixlab.spatial.measures import QUANTITIES, measure, number_clusters
-from mixlab.spatial.partition_model import Partition, Spread, update_positive
+from mixlab.spatial.partition_model import Partition, Spread, tally, update_positive
 from mixlab.spatial.results import (
     SampledClusters,
     by_chain,
@@ -132,7 +132,7 @@ def _by_majority(points: Floats, labels: Integers, partitions: Integers) -> Inte
     mostly_clustered = (partitions >= 0).mean(axis=0) > 0.5
     labels = np.where(mostly_clustered, labels, -1)
     strays = np.flatnonzero(mostly_clustered & (labels < 0))
-    near = KDTree(points).query(points[strays], k=13)[1]
+    near = Strips(points).nearest(13)[1][strays]
     own = partitions[:, strays, None]
     together = ((partitions[:, near] == own) & (own >= 0)).mean(axis=0) * (labels[near] >= 0)
     companions = near[np.arange(len(strays)), together.argmax(axis=1)]
@@ -147,15 +147,14 @@ def _sweeps(
     n, (sizes, squares) = len(partition.points), partition.groups
     typical = float(np.median(squares / (2 * (sizes - 1)))) if len(sizes) else 0.01
     spread, law = Spread(typical, shared=shared_variance), SizeLaw(sizes)
-    log_background = np.log(_local_background(partition.points, partition.labels < 0))
+    background = _local_background(partition.points, partition.labels < 0)
     while True:
         sizes, squares = partition.groups
         spread.update(sizes, squares, rng)
         law.update(sizes, rng)
         singleton_rate = rng.gamma(1 + n - sizes.sum()) / (n + 1)
         law.intensity = rng.gamma(1 + len(sizes)) / (n + 1)
-        alone = math.log(singleton_rate) + log_background
-        partition.sweep(spread.weights(law.log_prior, alone), rng)
+        partition.sweep(spread.weights(law.log_prior, singleton_rate * background, sizes), rng)
         yield
 
 
@@ -170,7 +169,7 @@ class SizeLaw:
         def log_likelihood(mean: float, dispersion: float) -> float:
             return float(counts @ _log_negative_binomial(distinct - 2, mean, dispersion))
 
-        distinct, counts = np.unique(sizes, return_counts=True)
+        distinct, counts = tally(sizes)
         step = 1 / math.sqrt(len(sizes) + 1)
         self.mean = update_positive(
             self.mean, 6, lambda mean: log_likelihood(mean, self.dispersion), step, rng
@@ -197,6 +196,6 @@ def _local_background(points: Floats, alone: np.ndarray) -> Floats:
     k, singletons = _BACKGROUND_NEIGHBOURS, int(alone.sum())
     if singletons <= k:
         return np.ones(len(points))
-    distances = KDTree(points[alone]).query(points, k=[k, k + 1])[0]
-    reach = np.where(alone, distances[:, 1], distances[:, 0])
+    distances = Strips(points[alone]).nearest(k + 1, points)[0]
+    reach = np.where(alone, distances[:, k], distances[:, k - 1])
     return np.maximum(1, (k - 1) / (np.pi * reach**2) * len(points) / singletons)

@@ -47,19 +47,20 @@ class Window:
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
         """Scatter ``n`` independent, uniform points."""
         counts = rng.multinomial(n, self._areas / self.area)
-        first, second, third = np.repeat(self._triangles, counts, axis=0).transpose(1, 0, 2)
-        outwards, across = np.sqrt(rng.random((n, 1))), rng.random((n, 1))
-        return self.low + first + outwards * (second - first + across * (third - second))
+        # As complex numbers, since NumPy is slow on rows of two.
+        first, second, third = self._triangles.view(complex)[..., 0].T
+        start, side, base = np.repeat([first, second - first, third - second], counts, axis=1)
+        outwards, across = np.sqrt(rng.random(n)), rng.random(n)
+        spots = complex(*self.low) + start + outwards * (side + across * base)
+        return spots.view(float).reshape(n, 2)
 
     def contains(self, points: Floats) -> NDArray[np.bool_]:
         """A point is inside if a ray from it crosses the boundary an odd number of times."""
-        order = np.argsort(points[:, 1])
-        x, y = points[order].T
-        inside = np.zeros(len(points), bool)
-        for (x0, y0), (x1, y1) in zip(self.corners, np.roll(self.corners, -1, 0), strict=True):
-            if y0 != y1:
-                level = slice(*np.searchsorted(y, sorted((y0, y1))))
-                inside[order[level]] ^= x[level] < x0 + (y[level] - y0) / (y1 - y0) * (x1 - x0)
+        from mixlab.spatial._geometry_loops import flip_at_edges
+
+        upwards, inside = points[:, 1].argsort(), np.zeros(len(points), bool)
+        levels = points[:, 1].searchsorted(self.corners[:, 1], sorter=upwards)
+        flip_at_edges(self.corners.copy(), points.copy(), upwards, levels, inside)
         return inside
 
     def require_inside(self, points: Floats, slack: float = 0.0) -> None:
