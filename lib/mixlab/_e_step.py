@@ -1,4 +1,4 @@
-"""The E-step that every mixture in the library shares."""
+"""The E-step that the mixtures share. Compiled climbs have its twin, in `_block_sums`."""
 
 import numpy as np
 

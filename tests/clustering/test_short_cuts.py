@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
@@ -35,27 +35,45 @@ def test_a_large_tree_reads_only_the_upper_half_and_keeps_its_unit():
     np.testing.assert_allclose(hierarchical(matrix, linkage="ward").to_scipy(), expected, rtol=1e-9)
 
 
-def test_moments_from_products_are_those_of_the_whitened_rows():
-    rng = np.random.default_rng(5)
-    sample = _em.Sample(
-        _em.as_design(rng.normal(size=(500, 3))), rng.uniform(1, 9, 500), np.zeros(3)
-    )
-    factors = np.tril(rng.normal(0, 0.2, (2, 4, 3, 3)), -1) + 0.5 * np.eye(3)
-    maps, peaks = _em.whitening(_em.pack(rng.random((2, 4)), rng.normal(size=(2, 4, 3)), factors))
-    quick = _em._moments_from_products(maps, peaks, sample, sample.products, np.float64)
-    for found, expected in zip(quick, _em._moments(maps, peaks, sample, np.float64), strict=True):
-        np.testing.assert_allclose(found, expected, rtol=1e-10, atol=1e-9)
+def log_joint(packed, points):
+    weights, means, factors = _em.unpack(packed)
+    normals = map(stats.multivariate_normal, means, factors @ factors.mT)
+    return np.log(weights)[:, None] + [each.logpdf(points) for each in normals]
 
 
-def test_newtons_leaps_end_a_climb_that_plain_em_would_crawl():
+@pytest.mark.parametrize(("rough", "error"), [(False, 1e-9), (True, 1e-3)])
+@pytest.mark.parametrize("columns", [1, 2, 4, 5, 11])
+def test_a_compiled_step_is_the_textbooks(columns, rough, error):
+    rng = np.random.default_rng(columns)
+    points, counts = rng.normal(size=(701, columns)), rng.uniform(1, 9, 701)
+    factors = np.tril(rng.normal(0, 0.2, (3, columns, columns)), -1) + np.eye(columns)
+    start = _em.pack(rng.uniform(1, 2, 3), rng.normal(0, 0.3, (3, columns)), factors)
+    found = _em.Sample(points, counts, np.zeros(columns), 3).survey(start, rough)
+
+    def height(packed):
+        return special.logsumexp(log_joint(packed, points), axis=0) @ counts
+
+    members = special.softmax(log_joint(start, points), axis=0) * counts
+    weights, means, factors = _em.unpack(start + found.step.reshape(start.shape))
+    covariances = [np.cov(points.T, aweights=each, bias=True) for each in members]
+    assert found.height == pytest.approx(height(start), rel=error / 100)
+    assert weights == pytest.approx(members.sum(axis=1) / counts.sum(), abs=error)
+    assert means == pytest.approx(members @ points / members.sum(axis=1)[:, None], abs=error)
+    assert (factors @ factors.mT).ravel() == pytest.approx(np.ravel(covariances), abs=error)
+    nudge = np.tril(rng.normal(0, 1e-6, start.shape))
+    change = (height(start + nudge) - height(start - nudge)) / 2
+    assert found.slope @ nudge.ravel() == pytest.approx(change, rel=max(error, 1e-6))
+
+
+def test_strides_end_a_climb_that_plain_em_would_crawl():
     rng = np.random.default_rng(3)
     points = rng.normal(size=(4000, 2)) + np.outer(rng.random(4000) < 0.4, [1.5, 0.5])
-    sample = _em.Sample(_em.as_design(points), np.ones(4000), np.full(2, 1e-12))
-    start = _em.pack(np.ones((1, 2)), np.array([[[-1.0, 0], [1, 1]]]), np.eye(2))
-    (climb,) = _climb.climb(start, sample, 1e-9, 1000)
-    plain = start
+    sample = _em.Sample(points, np.ones(4000), np.full(2, 1e-12), 2)
+    plain = _em.pack(np.ones(2), np.array([[-1.0, 0], [1, 1]]), np.eye(2))
+    climb = _climb.climb(plain, sample, _climb.PRECISE, 1000)
     for _ in range(200):
-        plain, (height,) = _em.em_step(plain, sample, rough=False)
+        _, height, step, _ = sample.survey(plain, rough=False)
+        plain = plain + step.reshape(plain.shape)
 
     def loss(p):
         factors = [np.array([[a, 0], [b, c]]) for a, b, c in p[5:].reshape(2, 3)]
@@ -66,6 +84,6 @@ def test_newtons_leaps_end_a_climb_that_plain_em_would_crawl():
     guess = [0.6, 0, 0, 1.5, 0.5, 1, 0, 1, 1, 0, 1]
     best = optimize.minimize(loss, guess, bounds=bounds, jac="3-point", tol=1e-13)
     assert climb.converged
-    assert len(climb.trace) < 15
+    assert len(climb.trace) < 45  # passes over the rows
     assert height < climb.trace[-1] - 1e-3
     assert climb.trace[-1] == pytest.approx(-best.fun, abs=1e-5)

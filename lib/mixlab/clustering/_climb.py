@@ -1,4 +1,4 @@
-"""Climbing to a maximum by EM, with leaps ahead where its steps grow short."""
+"""Climbing to a maximum by EM, with longer strides where its steps are slow to shrink."""
 
 from dataclasses import dataclass
 
@@ -6,134 +6,113 @@ import numpy as np
 
 from mixlab._progress import progress
 from mixlab._validation import Floats
-from mixlab.clustering._em import (
-    CELLS_IN_CACHE,
-    Sample,
-    em_step,
-    expectation,
-    maximisation,
-    unpack,
-    whitening,
-)
+from mixlab.clustering._em import Sample, Survey
+from mixlab.clustering._em_loops import turned
 
-_ROUGH = 1e-6
-_MOST_FOR_NEWTON = 400  # parameters; its cost grows with their square
-_CYCLES_BEFORE_NEWTON = 2
+PRECISE = 1e-9  # the tolerance, in log-likelihood a row, that needs double precision
+_SINGLE_NOISE = 2e-6  # in log-likelihood a row
+_MOST_MOVES, _MOST_REMEMBERED = 50, 500_000  # the second counts moves times parameters
+_LEAST_BEND = 0.25
+_FAST = 0.1  # EM needs no help while each step gains less than this share of the last
+
+
+class Memory:
+    """The last moves of a climb, from which L-BFGS learns how the log-likelihood bends."""
+
+    def __init__(self, parameters: int) -> None:
+        moves = min(max(_MOST_REMEMBERED // parameters, 2), _MOST_MOVES)
+        self._moves, self._amounts = np.empty((moves, 3, parameters)), np.empty(moves)
+        self.count = 0
+
+    def stride(self, here: Survey) -> tuple[Floats, float]:
+        """The way on, and the slope along it. With nothing remembered, it is EM's step."""
+        stride = np.empty(len(here.step))
+        rise = turned(here.step, here.slope, self._moves, self.count, self._amounts, stride)
+        if self.count and not rise > 0:
+            self.count = 0
+            return self.stride(here)
+        return stride, rise
+
+    def add(self, here: Survey, there: Survey, move: Floats, length: float) -> None:
+        """Remember a ``move`` that was ``length`` times the stride."""
+        before, after = float(move @ here.slope), float(move @ there.slope)
+        bend, expected, trust = before - after, length * before, 1.0
+        if bend < _LEAST_BEND * expected:
+            # Powell's damping: where the ground hardly bends, or bends up, strides grow by stages.
+            trust = (1 - _LEAST_BEND) * expected / (expected - bend)
+        old = trust + (1 - trust) * length
+        entry = self._moves[self.count % len(self._moves)]
+        entry[0] = move
+        entry[1] = old * here.slope - trust * there.slope
+        entry[2] = old * here.step - trust * there.step
+        entry /= (old * before - trust * after) ** 0.5
+        self.count += 1
 
 
 @dataclass(frozen=True)
 class Climb:
-    """Where one start got to, with its log-likelihood after each cycle on so many ``rows``."""
+    """Where one start got to on so many ``rows``, and its log-likelihood after each move.
+
+    ``ahead`` is one step of EM further, and ``promise`` is about the log-likelihood there.
+    """
 
     packed: Floats
     trace: list[float]
     converged: bool
     rows: int
+    ahead: Floats
+    promise: float
+    memory: Memory | None
 
 
-def climb(batch: Floats, sample: Sample, tolerance: float, cycles: int) -> list[Climb]:
-    """Run EM until a cycle gains under ``tolerance`` a row. Best first; collapsed starts drop out.
+def climb(
+    start: Floats,
+    sample: Sample,
+    tolerance: float,
+    passes: int,
+    *,
+    memory: Memory | None = None,
+    goal: float = -np.inf,
+) -> Climb | None:
+    """Climb until less than ``tolerance`` a row was gained lately and is in sight, or collapse.
 
-    A cycle is two EM steps and a leap, which is kept only if it gains. The leap is a stride along
-    their path (SQUAREM) or, in a precise climb that is slow to end, a step of Newton's.
+    Each pass over the rows tries one stride, and keeps it only if it gains. A ``memory`` is
+    carried on, and returned for the next stage. A climb gives up if its pace cannot reach ``goal``.
     """
-    rough, least_gain = tolerance > _ROUGH, tolerance * sample.weights.sum()
-    by_newton = not rough and batch.shape[1] * len(sample.pairs[0]) <= _MOST_FOR_NEWTON
-    traces: list[list[float]] = [[] for _ in batch]
-    active, finished = np.arange(len(batch)), []
-    longest, previous = np.full(len(batch), 4.0), np.full(len(batch), -np.inf)
-    for cycle in progress(range(cycles), "EM") if sample.design.size > 1e5 else range(cycles):
-        once, at_start = em_step(batch, sample, rough)
-        twice, after_one = em_step(once, sample, rough)
-        sound = np.isfinite(at_start) & np.isfinite(after_one)
-        reached = np.where(sound, after_one, 0)
-        settled = (reached - previous <= least_gain) | (reached - at_start <= least_gain / 100)
-        going = sound & ~settled & (cycle < cycles - 1)
-        for position in np.flatnonzero(sound):
-            trace = traces[active[position]]
-            trace.append(float(after_one[position]))
-            if not going[position]:
-                finished.append(
-                    Climb(once[position], trace, bool(settled[position]), len(sample.weights))
-                )
-        if not going.any():
+    rough, least_gain = tolerance > PRECISE, tolerance * sample.total
+    if (here := sample.survey(start, rough)) is None:
+        return None
+    moves, trace, length, settled = memory or Memory(start.size), [here.height], 1.0, False
+    counted = range(passes - 1, -1, -1)
+    for left in progress(iter(counted), "EM") if sample.points.size > 3e5 else counted:
+        stride, rise = moves.stride(here)
+        # EM's own step understates what is left, by more than a stride does.
+        settled = len(trace) > 1 and max(rise, trace[-1] - trace[-4:][0]) <= least_gain
+        settled = settled or (not moves.count and rise <= least_gain / 100)
+        if settled or not left or here.height + 2 * left * rise < goal:
             break
-        active, previous, twice = active[going], after_one[going], twice[going]
-        newton = by_newton and cycle >= _CYCLES_BEFORE_NEWTON
-        if newton:
-            length = (
-                np.full(len(twice), 100.0) if cycle == _CYCLES_BEFORE_NEWTON else longest[going]
-            )
-            leaps = [_newton_leap(*each, sample) for each in zip(twice, length, strict=True)]
-            leap, longer, shorter = np.concatenate(leaps), np.minimum(8 * length, 1e6), length / 4
+        move = length * stride
+        there = sample.survey(here.packed + move.reshape(start.shape), rough)
+        if there and (gain := _gain(here, there, move, rough * sample.total)) >= 0:
+            if moves.count or there.step @ there.slope > _FAST * rise:
+                moves.add(here, there, move, length)
+            here, length = there, min(1.0, 4 * length)
+            trace.append(trace[-1] + gain if rough else here.height)
+        elif moves.count:
+            moves.count, length = (moves.count, 0.3 * length) if length > 0.05 else (0, 1.0)
+        elif there:
+            settled = True  # only rounding can make a step of EM lose
+            break
         else:
-            leap, length = _stride(batch[going], once[going], twice, longest[going])
-            longer, shorter = np.minimum(2 * longest[going], 1e3), length / 2
-        landed, at_leap = em_step(leap, sample, rough)
-        # A leap of Newton's that would collapse a component is not taken, and was too long.
-        gained = (at_leap >= previous) & (not newton or (leap != twice).any(axis=(1, 2, 3)))
-        batch = np.where(gained[:, None, None, None], landed, twice)
-        longest = np.where(gained, longer, np.maximum(shorter, 2))
-    return sorted(finished, key=lambda each: -each.trace[-1])
+            return None
+    ahead = here.packed + here.step.reshape(start.shape)
+    promise = here.height + float(here.step @ here.slope) / 2
+    return Climb(here.packed, trace, settled, len(sample.weights), ahead, promise, memory)
 
 
-def _stride(batch: Floats, once: Floats, twice: Floats, longest: Floats) -> tuple[Floats, Floats]:
-    """Follow the parabola through three successive estimates, for longer the less it bends."""
-    step = once - batch
-    bend = twice - once - step
-    ratio = (step**2).sum(axis=(1, 2, 3)) / ((bend**2).sum(axis=(1, 2, 3)) + 1e-100)
-    length = np.clip(np.sqrt(ratio), 1, longest)[:, None, None, None]
-    leap = batch + 2 * length * step + length**2 * bend
-    flipped = (np.einsum("...ii->...i", leap[..., 1:, 1:]) <= 0).any(axis=(1, 2))
-    leap[flipped] = twice[flipped]
-    return leap, length.ravel()
-
-
-def _newton_leap(packed: Floats, longest: float, sample: Sample) -> Floats:
-    """Stretch EM's step by 1 / (1 - rate) along each of its directions, and by ``longest`` at most.
-
-    In a direction in which the hidden labels hold a share r of the information, EM covers only
-    1 - r of the way to the maximum. Making up for that is Newton's method.
-    """
-    first, second = sample.pairs
-    maps, peaks = whitening(packed)
-    sizes = unpack(packed)[0] * sample.weights.sum()
-    sums, hidden = _hidden_information(maps, peaks, sample)
-    sums[:, 0] -= sizes
-    scale = np.repeat(sizes**-0.5, len(first))
-    rates, directions = np.linalg.eigh(hidden * scale * scale[:, None])
-    # The absolute value leads away from a saddle point, to which Newton's method is drawn.
-    stretch = (1 + 1 / longest) / (np.abs(1 - rates) + 1 / longest)
-    change = directions @ (stretch * (sums.ravel() * scale @ directions)) / scale
-    change = change.reshape(len(sizes), -1) * np.where((first == second) & (first > 0), 2**0.5, 1)
-    moments = np.empty(maps.shape)
-    moments[:, first, second] = moments[:, second, first] = change
-    moments[:, 0, 0] = 0
-    moments += (sizes + change[:, 0])[:, None, None] * np.eye(maps.shape[-1])
-    return maximisation(packed[None], moments[None], sample.floor)[0]
-
-
-def _hidden_information(maps: Floats, peaks: Floats, sample: Sample) -> tuple[Floats, Floats]:
-    """The sums of the components' statistics, and their covariance over the hidden labels.
-
-    The statistics are 1, z and the products of pairs of z, made orthonormal for a normal z.
-    """
-    first, second = sample.pairs
-    k, size = len(maps), len(first)
-    squares = np.flatnonzero(first == second)[1:]
-    own, both = np.zeros((k, size, size)), np.zeros((k * size, k * size))
-    chunk = max(256, CELLS_IN_CACHE // (k * size))
-    for start in range(0, len(sample.weights), chunk):
-        z, posterior, _ = expectation(maps, peaks, sample.design[:, start : start + chunk])
-        # Single precision is enough for a leap, if values with no posterior do not overflow it.
-        z, posterior = z.clip(-1e6, 1e6).astype(np.float32), posterior.astype(np.float32)
-        roots = np.sqrt(sample.weights[start : start + chunk], dtype=np.float32)
-        statistics = z[:, first] * z[:, second]
-        statistics[:, squares] = (statistics[:, squares] - 1) / 2**0.5
-        scores = statistics * (posterior * roots)[:, None]
-        statistics *= roots
-        own += scores @ statistics.mT
-        scores = scores.reshape(k * size, -1)
-        both += scores @ scores.T
-    np.einsum("iaib->iab", both.reshape(k, size, k, size))[...] -= own
-    return own[:, 0], -both
+def _gain(here: Survey, there: Survey, move: Floats, noisy_rows: float) -> float:
+    """Where single precision blurs the heights, the slopes still show what a move gained."""
+    gain = there.height - here.height
+    if abs(gain) < _SINGLE_NOISE * noisy_rows:
+        return float(move @ (here.slope + there.slope)) / 2
+    return gain

@@ -1,59 +1,76 @@
-"""EM for multivariate normal mixtures, on a batch of starts at once.
+"""EM for multivariate normal mixtures.
 
-A batch is an array of shape (starts, k, d + 1, d + 1). Each component is the lower triangular
-matrix [[log weight, 0], [mean, L]], where L L' is its covariance. Any straight line through such
-matrices stays a valid mixture, which is what lets a climb take long strides.
+A mixture is packed in an array of shape (k, d + 1, d + 1). Each component is the lower triangular
+matrix [[log weight, 0], [mean, L]], where L L' is its covariance. A straight line through such
+matrices stays a valid mixture while the diagonals stay positive, which lets a climb take strides.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mixlab._e_step import e_step
-from mixlab._validation import Floats, Integers
-
-CELLS_IN_CACHE = 60_000
-# Up to this many columns and cells, the products of pairs of columns are worth storing.
-_FEW_COLUMNS, _MOST_PRODUCTS = 12, 20_000_000
+from mixlab._validation import Floats
 
 
-@dataclass(frozen=True)
+class Survey(NamedTuple):
+    """A mixture, its log-likelihood, EM's step from it and the slope, the last two flattened."""
+
+    packed: Floats
+    height: float
+    step: Floats
+    slope: Floats
+
+
 class Sample:
-    """Standardised rows, with a column of ones before them and the observations on the last axis.
+    """Standardised rows, and how many each stands for, for mixtures of k components.
 
     ``floor`` is the variance of each column's rounding: a component narrower than that has
     collapsed on to tied values.
     """
 
-    design: Floats
-    weights: Floats
-    floor: Floats
+    def __init__(self, points: Floats, weights: Floats, floor: Floats, k: int) -> None:
+        self.points, self.weights, self.floor, self.k = points, weights, floor, k
+        self.total = float(weights.sum())
+        self._arrays: dict[Any, tuple[Any, ...]] = {}
 
-    def part(self, rows: Integers, weights: Floats) -> "Sample":
-        if len(rows) == len(self.weights) and (weights == self.weights).all():
-            return self
-        return Sample(self.design.take(rows, axis=1), weights, self.floor)
+    def survey(self, packed: Floats, rough: bool) -> Survey | None:
+        """One step of EM, unless a component collapses."""
+        from mixlab.clustering import _em_loops as loops
 
-    @cached_property
-    def pairs(self) -> tuple[Any, ...]:
-        return np.triu_indices(len(self.design))
-
-    @cached_property
-    def products(self) -> Floats | None:
-        """The product of each pair of rows of ``design``, unless there are too many."""
-        cells = len(self.pairs[0]) * len(self.weights)
-        if len(self.floor) > _FEW_COLUMNS or cells > _MOST_PRODUCTS:
+        maps, moments, step, slope = np.zeros((4, *packed.shape))
+        largest = loops.whitening(packed, maps)
+        if not largest < 1e100:
             return None
-        products = self.design[self.pairs[0]]
-        for product, other in zip(products, self.pairs[1], strict=True):
-            product *= self.design[other]
-        return products
+        # Single precision loses digits that only a narrow component would miss.
+        dtype = np.float32 if rough and largest < 300 else np.float64
+        blocks, z, posterior, work = self._arrays.get(dtype) or self._lay_out(dtype)
+        height = loops.expectation(blocks, maps.astype(dtype), z, posterior, work, moments)
+        sound = loops.maximisation(packed, maps, moments, self.floor, self.total, step, slope)
+        return Survey(packed, height, step.ravel(), slope.ravel()) if sound else None
+
+    def _lay_out(self, dtype: Any) -> tuple[Any, ...]:
+        """The weights and columns, in blocks that fit the processor's cache; and room to work."""
+        n, size = len(self.points), self.points.shape[1] + 1
+        count = math.ceil(n / (512 if size < 8 else 256))
+        length = 32 * math.ceil(n / count / 32)
+        blocks = _aligned((math.ceil(n / length), size, length), dtype)
+        for block, start in zip(blocks, range(0, n, length), strict=True):
+            rows = slice(start, start + length)
+            weights = self.weights[rows]
+            block[0, : len(weights)], block[1:, : len(weights)] = weights, self.points[rows].T
+        shapes = (self.k, size, length), (self.k, length), (2, length)
+        z, posterior, work = (_aligned(shape, dtype) for shape in shapes)
+        z[:, 0] = 1
+        self._arrays[dtype] = blocks, z, posterior, work
+        return self._arrays[dtype]
 
 
-def as_design(points: Floats) -> Floats:
-    return np.ascontiguousarray(np.vstack([np.ones(len(points)), points.T]))
+def _aligned(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """Zeros that begin at a line of the cache, which makes vector instructions a third faster."""
+    room = np.zeros(math.prod(shape) + 16, dtype)
+    return room[-room.ctypes.data % 64 // room.itemsize :][: math.prod(shape)].reshape(shape)
 
 
 def pack(weights: Floats, means: Floats, factors: Floats) -> Floats:
@@ -66,99 +83,3 @@ def pack(weights: Floats, means: Floats, factors: Floats) -> Floats:
 def unpack(packed: Floats) -> tuple[Floats, Floats, Floats]:
     """The weights, means and Cholesky factors."""
     return e_step(packed[..., 0, 0])[0], packed[..., 1:, 0], packed[..., 1:, 1:]
-
-
-def whitening(batch: Floats) -> tuple[Floats, Floats]:
-    """For each component, the map from (1, x) to (1, z), and log(weight * density) at z = 0."""
-    affine = batch.copy()
-    affine[..., 0, 0] = 1
-    log_weights = batch[..., 0, 0] - np.logaddexp.reduce(batch[..., 0, 0], axis=-1, keepdims=True)
-    log_volume = np.log(np.abs(affine.diagonal(0, -2, -1))).sum(axis=-1)
-    constant = (batch.shape[-1] - 1) * np.log(2 * np.pi) / 2
-    maps: Any = np.linalg.inv(affine)
-    return maps, log_weights - log_volume - constant
-
-
-def expectation(maps: Floats, peaks: Floats, design: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each row's whitened position under each component, its posterior and its log density."""
-    whitened = (maps.reshape(-1, len(design)) @ design).reshape(*maps.shape[:-1], -1)
-    log_joint = np.einsum("...in,...in->...n", whitened[..., 1:, :], whitened[..., 1:, :])
-    log_joint *= -0.5
-    log_joint += peaks[..., None]
-    return whitened, *e_step(log_joint, axis=-2)
-
-
-def em_step(batch: Floats, sample: Sample, rough: bool) -> tuple[Floats, Floats]:
-    """The next batch, and the log-likelihood of this one: -inf where a component collapses."""
-    maps, peaks = whitening(batch)
-    # Both short cuts lose digits, which only a narrow component would miss.
-    wide = np.abs(maps).max() < 300
-    dtype = np.float32 if rough and wide else np.float64
-    if wide and sample.products is not None:
-        moments, log_likelihood = _moments_from_products(
-            maps, peaks, sample, sample.products, dtype
-        )
-    else:
-        moments, log_likelihood = _moments(maps, peaks, sample, dtype)
-    following, sound = maximisation(batch, moments, sample.floor)
-    return following, np.where(sound, log_likelihood, -np.inf)
-
-
-def _moments(maps: Floats, peaks: Floats, sample: Sample, dtype: Any) -> tuple[Floats, Floats]:
-    """Each component's weighted sum of (1, z)(1, z)', and each start's log-likelihood."""
-    maps, peaks = maps.astype(dtype), peaks.astype(dtype)
-    moments, log_likelihood = np.zeros(maps.shape), np.zeros(len(maps))
-    chunk = max(128, CELLS_IN_CACHE // maps[..., 0].size)
-    for start in range(0, len(sample.weights), chunk):
-        weights = sample.weights[start : start + chunk]
-        design = sample.design[:, start : start + chunk].astype(dtype)
-        whitened, posterior, log_density = expectation(maps, peaks, design)
-        posterior *= weights.astype(dtype)
-        # Moments about the old mean, in the old component's own units, lose no digits.
-        moments += (whitened * posterior[..., None, :]) @ whitened.swapaxes(-1, -2)
-        log_likelihood += log_density @ weights
-    return moments, log_likelihood
-
-
-def _moments_from_products(
-    maps: Floats, peaks: Floats, sample: Sample, products: Floats, dtype: Any
-) -> tuple[Floats, Floats]:
-    """The same as `_moments`. Log densities and moments are both linear in the ``products``."""
-    first, second = sample.pairs
-    quadratic = maps[..., 1:, :].mT @ maps[..., 1:, :]
-    coefficients = quadratic[..., first, second] * np.where(first == second, -0.5, -1)
-    coefficients[..., 0] += peaks
-    coefficients = coefficients.reshape(peaks.size, -1)
-    sums, log_likelihood = np.zeros(coefficients.shape), np.zeros(len(maps))
-    chunk = max(128, CELLS_IN_CACHE // 2 // peaks.size)
-    for start in range(0, len(sample.weights), chunk):
-        weights, part = sample.weights[start : start + chunk], products[:, start : start + chunk]
-        log_joint = (coefficients @ part).astype(dtype, copy=False).reshape(*peaks.shape, -1)
-        posterior, log_density = e_step(log_joint, axis=-2)
-        sums += (posterior * weights).reshape(peaks.size, -1) @ part.T
-        log_likelihood += log_density @ weights
-    raw = np.empty(maps.shape)
-    raw[..., first, second] = raw[..., second, first] = sums.reshape(*peaks.shape, -1)
-    return maps @ raw @ maps.mT, log_likelihood
-
-
-def maximisation(batch: Floats, moments: Floats, floor: Floats) -> tuple[Floats, Floats]:
-    dimensions = len(floor)
-    sizes = np.maximum(moments[..., 0, 0], 1.0)
-    moments = moments / sizes[..., None, None]
-    shift, old = moments[..., 1:, :1], batch[..., 1:, 1:]
-    spread = moments[..., 1:, 1:] - shift * shift.swapaxes(-1, -2)
-    covariances = old @ spread @ old.swapaxes(-1, -2)
-    sound = ((sizes > dimensions + 0.5) & _wider_than(covariances, floor)).all(axis=-1)
-    covariances[~sound] = np.eye(dimensions)
-    factors: Any = np.linalg.cholesky(covariances)
-    following = pack(sizes, batch[..., 1:, 0] + (old @ shift)[..., 0], factors)
-    following[~sound] = batch[~sound]
-    return following, sound
-
-
-def _wider_than(covariances: Floats, floor: Floats) -> Any:
-    """Whether each covariance exceeds the rounding in every direction, beyond float error."""
-    sds = np.sqrt(np.maximum(np.einsum("...ii->...i", covariances), floor))
-    excess = (covariances - np.diag(floor)) / (sds[..., None] * sds[..., None, :])
-    return np.linalg.eigvalsh(excess)[..., 0] > 1e-13

@@ -1,18 +1,20 @@
 """The search for the best sound multivariate mixture: many starts, and fewer on more rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 
 from mixlab._validation import Floats, Integers
-from mixlab.clustering import _climb, _em, _search, _transfers
-from mixlab.clustering._climb import Climb
+from mixlab.clustering import _em, _search, _transfers
+from mixlab.clustering._climb import PRECISE, Climb, Memory, climb
 from mixlab.clustering._em import Sample
 from mixlab.distances.scaling import EPSILON
 
 _ATTEMPTS = 3
 _ROUND = 10
+_MOST_PASSES = 3_000
 _SAMPLE_GROWTH = 12
 # A climb this far behind the leader is kept only in reserve. The unit is log-likelihood a row,
 # over the root of the rows that it was measured on, since that is how the sampling error falls.
@@ -20,73 +22,109 @@ _HOPELESS = 3.0
 
 
 def best_mixture(
-    scores: Floats, sphered: Floats, k: int, starts: int, rng: np.random.Generator
+    scores: Floats, sphering: Floats, k: int, starts: int, rng: np.random.Generator
 ) -> Climb | None:
     """The highest maximum found without a collapsed component, if there is one.
 
-    ``scores`` are the standardised rows, and ``sphered`` the same rows without correlation.
+    ``scores`` are the standardised rows, and ``scores @ sphering`` has no correlation.
     """
     size, dimensions = scores.shape
-    everything = Sample(_em.as_design(scores), np.ones(size), _rounding_variances(scores))
-    chances = _search.sampling_chances(scores, _search.distinct_seeds(scores, k, rng))
+    everything = Sample(scores, np.ones(size), _rounding_variances(scores), k)
+    by_row = np.ascontiguousarray(scores)
+    chances = _search.sampling_chances(by_row, _search.distinct_seeds(by_row, k, rng))
+
+    def draw(wanted: int) -> Sample:
+        rows, weights = _search.weighted_sample(chances, wanted, rng)
+        if len(rows) == size:
+            return everything
+        return Sample(by_row.take(rows, axis=0), weights, everything.floor, k)
+
     for attempt in range(_ATTEMPTS):
         wanted = max(800, 15 * k * (dimensions + 1)) * 2**attempt
-        rows, weights = _search.weighted_sample(chances, wanted, rng)
-        sample = everything.part(rows, weights)
+        sample = draw(wanted)
+        views = np.ascontiguousarray(sample.points), sample.points @ sphering
         partitions = (
-            _partition((scores[rows], sphered[rows]), weights, k, start, attempt, rng)
-            for start in range(starts)
+            _partition(views, sample.weights, k, start, attempt, rng) for start in range(starts)
         )
-        climbs = _first_climbs(partitions, sample, k, thorough=attempt > 0)
-        climbs = _advance(climbs, sample, max(3, starts // 3), 2e-4, 8)
-        while len(rows) < size:
+        climbs = _first_climbs(partitions, views[0], sample, thorough=attempt > 0)
+        # A small table has no later stage in which a rival could overtake.
+        effort = (1e-6, 50) if sample is everything else (1e-4, 20)
+        climbs = _advance(climbs, sample, max(3, starts // 3), *effort)
+        while sample is not everything:
             most = 3 if wanted < 5_000 else 2
             wanted *= _SAMPLE_GROWTH
-            rows, weights = _search.weighted_sample(chances, wanted, rng)
-            sample = everything.part(rows, weights)
-            # One cycle on new rows exposes the climbs that only suited the last sample.
-            climbs = _advance(climbs, sample, 3 * most - 1, 1e-3, 1)
-            climbs = _advance(climbs, sample, most, 5e-4, 5)
-            if len(rows) < size:
+            sample = draw(wanted)
+            # One pass over new rows exposes the climbs that only suited the last sample.
+            climbs = _advance(climbs, sample, 3 * most - 1, 1e-3, 2, to_rank=True)
+            climbs = _advance(climbs, sample, most, 1e-4, 15, to_rank=True)
+            if sample is not everything:
                 # A long ridge is cheaper to follow here than on all the rows.
-                climbs = _advance(climbs, sample, 2, 1e-6, 8)
-        if finished := _advance(climbs, everything, 1, 1e-9, 1_000):
+                climbs = _advance(climbs, sample, 2, 1e-6, 30)
+        if climbs and climbs[0].memory and climbs[0].memory.count:
+            # A slow climb goes most of the way in single precision.
+            climbs = _advance(climbs, everything, 1, 2 * PRECISE, _MOST_PASSES)
+        if finished := _advance(climbs, everything, 1, PRECISE, _MOST_PASSES):
             return finished[0]
     return None
 
 
 def _first_climbs(
-    partitions: Iterator[Integers], sample: Sample, k: int, *, thorough: bool
+    partitions: Iterator[Integers], points: Floats, sample: Sample, *, thorough: bool
 ) -> list[Climb]:
     """Climb a little from each start. Stop early if most of a round ends with the leader."""
-    points = np.ascontiguousarray(sample.design[1:].T)
     climbs: list[Climb] = []
+    known: dict[bytes, Climb | None] = {}
     while some := list(islice(partitions, _ROUND)):
-        batch = [_from_partition(points, sample.weights, each, k, sample.floor) for each in some]
-        climbs += _climb.climb(np.array(batch), sample, 1e-3, 3)
-        climbs.sort(key=lambda each: -each.trace[-1])
+        for labels in some:
+            if (name := pd.factorize(labels)[0].tobytes()) not in known:
+                start = _from_partition(points, sample.weights, labels, sample.k, sample.floor)
+                goal = _hopeless(climbs[0], sample) if climbs else -np.inf
+                known[name] = climb(start, sample, 1e-3, 9, goal=goal)
+            climbs = _best_first([*climbs, known[name]])
         agreeing = _in_the_same_place(climbs[0], climbs) if climbs else 0
         if agreeing > _ROUND / 2 and not thorough:
             break
     return climbs
 
 
+def _hopeless(leader: Climb, sample: Sample) -> float:
+    return leader.promise - _HOPELESS * sample.total / leader.rows**0.5
+
+
+def _best_first(climbs: Iterable[Climb | None]) -> list[Climb]:
+    return sorted(filter(None, climbs), key=lambda each: -each.promise)
+
+
 def _advance(
-    climbs: list[Climb], sample: Sample, most: int, tolerance: float, cycles: int
+    climbs: list[Climb],
+    sample: Sample,
+    most: int,
+    tolerance: float,
+    passes: int,
+    *,
+    to_rank: bool = False,
 ) -> list[Climb]:
-    """Take the best distinct climbs further. If they all collapse, turn to the next best."""
-    waiting, size = list(climbs), sample.weights.sum()
+    """Take the best distinct climbs further. If they all collapse, turn to the next best.
+
+    A stage that is only there ``to_rank`` them is skipped if the leader has no rival.
+    """
+    waiting = list(climbs)
     while waiting:
         chosen = [waiting.pop(0)]
-        hopeless = chosen[0].trace[-1] - _HOPELESS * size / np.sqrt(chosen[0].rows)
-        while waiting and len(chosen) < most and waiting[0].trace[-1] > hopeless:
+        hopeless = _hopeless(chosen[0], sample)
+        while waiting and len(chosen) < most and waiting[0].promise > hopeless:
             rival = waiting.pop(0)
             if not _in_the_same_place(rival, chosen):
                 chosen.append(rival)
-        further = _climb.climb(
-            np.array([each.packed for each in chosen]), sample, tolerance, cycles
+        if to_rank and len(chosen) == 1:
+            return chosen + waiting
+        further = _best_first(
+            climb(
+                each.ahead, sample, tolerance, passes, memory=each.memory or Memory(each.ahead.size)
+            )
+            for each in chosen
         )
-        if sound := [each for each in further if not _spurious(each.packed, size)]:
+        if sound := [each for each in further if not _spurious(each.packed, sample.total)]:
             return sound + waiting
     return []
 
@@ -156,6 +194,8 @@ def _from_partition(
 
 def _rounding_variances(scores: Floats) -> Floats:
     """step^2 / 12, where a column's step is the least gap between its values."""
-    gaps = np.diff(np.sort(scores, axis=0), axis=0)
-    least = 100 * EPSILON * np.abs(scores).max(axis=0)
-    return np.where(gaps > least, gaps, np.inf).min(axis=0) ** 2 / 12
+    steps = []
+    for column in map(np.sort, scores.T):
+        gaps = np.diff(column)
+        steps.append(gaps[gaps > 100 * EPSILON * max(-column[0], column[-1])].min(initial=np.inf))
+    return np.array(steps) ** 2 / 12

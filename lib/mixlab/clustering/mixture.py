@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from mixlab._e_step import e_step
 from mixlab._result import Result
 from mixlab._validation import Floats, Seed, as_generator, whole_number, within_limit
 from mixlab.clustering import _em
 from mixlab.clustering._points import as_new_rows, as_observations
-from mixlab.distances.scaling import whitened, z_scores
+from mixlab.distances.scaling import sphering, z_scores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -89,13 +90,15 @@ class MultivariateMixture(Result):
         if np.abs(scores).max() > 1e100:
             raise ValueError("table lies over 1e100 sds from the fit. Give it the fitted units.")
         factors = np.linalg.cholesky(self.covariances) / unit[:, None]
-        packed = _em.pack(self.weights, (self.means.to_numpy() - origin) / unit, factors)
-        maps, peaks = _em.whitening(packed)
-        parts = [
-            _em.expectation(maps, peaks, _em.as_design(part))[1:]
-            for part in np.array_split(scores, len(scores) // 4_096 + 1)
-        ]
-        posterior, log_density = (np.hstack(each) for each in zip(*parts, strict=True))
+        means = (self.means.to_numpy() - origin) / unit
+        log_joint = np.empty((len(means), len(scores)))
+        for row, mean, factor in zip(log_joint, means, factors, strict=True):
+            z = (scores - mean) @ np.linalg.inv(factor).T
+            row[:] = (
+                -np.einsum("ij,ij->i", z, z) / 2
+                - np.log((2 * np.pi) ** 0.5 * factor.diagonal()).sum()
+            )
+        posterior, log_density = e_step(log_joint + np.log(self.weights)[:, None], axis=0)
         return posterior, log_density - np.log(unit).sum(), rows
 
     def _headline(self) -> str:
@@ -139,10 +142,9 @@ def fit_multivariate_mixture(
     k, starts = whole_number(k, "k"), whole_number(starts, "starts")
     _require_enough_rows(len(rows), len(columns), k)
     standard = z_scores(values)
-    sphered = np.ascontiguousarray(whitened(standard))
-    _require_spread(standard.sds, sphered.shape[1], columns)
-    scores = np.ascontiguousarray(standard.scores)
-    best = best_mixture(scores, sphered, k, starts, as_generator(rng))
+    to_sphere = sphering(standard)
+    _require_spread(standard.sds, to_sphere.shape[1], columns)
+    best = best_mixture(standard.scores, to_sphere, k, starts, as_generator(rng))
     if best is None:
         raise ValueError(
             f"In every fit with k = {k}, a component collapsed on to a few rows or on to tied "

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from mixlab._units import power_of_two
 from mixlab._validation import Floats
 from mixlab.distances._tiles import Tile
-from mixlab.distances.scaling import middle_row, whitened, z_scores
+from mixlab.distances.scaling import middle_row, sphering, z_scores
 
 _FEW_COLUMNS = 6
 # |a|^2 + |b|^2 - 2 a.b has lost four of its sixteen digits when it is this share of its terms.
@@ -44,7 +44,10 @@ def euclidean(values: Floats, weights: Floats | None) -> Tile:
 
 
 def mahalanobis(values: Floats) -> Tile:
-    coordinates = whitened(z_scores(values)) if len(values) > 1 else values[:, :0]
+    coordinates = values[:, :0]
+    if len(values) > 1:
+        standard = z_scores(values)
+        coordinates = standard.scores @ sphering(standard)
     size, directions = coordinates.shape
     if directions == 0:
         return euclidean(np.zeros((size, 1)), None)

@@ -42,28 +42,42 @@ class ZScores:
 
 def z_scores(values: Floats) -> ZScores:
     """Standardise without overflow. A column that varies only by rounding counts as constant."""
-    unit = power_of_two(np.abs(values).max(axis=0))
-    centred = values / unit
+    centred = np.array(values, order="F")  # NumPy is much faster down columns stored whole
+    unit = power_of_two(_largest(centred))
+    centred /= unit
     # Taking off one row first is exact, which keeps the digits of a column far from 0.
     first = centred[0].copy()
     centred -= first
     rest = centred.mean(axis=0)
     centred -= rest
     sds = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(values) - 1))
-    varies = np.abs(centred).max(axis=0) > 2 * EPSILON
+    varies = _largest(centred) > 2 * EPSILON
     divisor = np.where(varies, sds, np.inf)
+    centred /= divisor
+    centred += 0.0  # no -0.0
     with np.errstate(over="ignore"):
-        return ZScores(
-            centred / divisor + 0.0, (first + rest) * unit, sds * varies * unit, EPSILON / divisor
-        )
+        return ZScores(centred, (first + rest) * unit, sds * varies * unit, EPSILON / divisor)
 
 
-def whitened(standardised: ZScores) -> Floats:
-    """Coordinates with unit variance and no correlation, one for each independent direction."""
-    root = np.sqrt(len(standardised.scores) - 1)
-    axes, lengths, directions = np.linalg.svd(standardised.scores, full_matrices=False)
-    noise = np.abs(directions) @ standardised.rounding
-    return axes[:, lengths / root > np.maximum(_LEAST_SPREAD, 2 * noise)] * root
+def _largest(values: Floats) -> Floats:
+    return np.maximum(values.max(axis=0), -values.min(axis=0))
+
+
+def sphering(standardised: ZScores) -> Floats:
+    """The matrix that takes the scores to unit variance and no correlation.
+
+    It has a column for each independent direction.
+    """
+    scores = standardised.scores
+    # The sums of products are quick, but lose the digits of a direction with little spread.
+    tall = len(scores) > scores.shape[1]
+    if tall and (found := np.linalg.eigh(scores.T @ scores))[0][0] > 1e-3 * len(scores):
+        lengths, directions = np.sqrt(found[0]), found[1].T
+    else:
+        lengths, directions = np.linalg.svd(scores, full_matrices=False)[1:]
+    sds = lengths / np.sqrt(len(scores) - 1)
+    kept = sds > np.maximum(_LEAST_SPREAD, 2 * np.abs(directions) @ standardised.rounding)
+    return directions[kept].T / sds[kept]
 
 
 def middle_row(values: Floats) -> Floats:

@@ -10,17 +10,15 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from mixlab._block_sums import add_products, e_step, vectorised
 from mixlab.mixtures._sample import SLACK
 from mixlab.mixtures.distribution import LOG_ROOT_TWO_PI
 
 _EMPTY = 1e-3  # of one observation
 _BLOCK = 128  # values at a time: they stay in the processor's cache, and memory stays flat
-_NEGLIGIBLE = -40.0  # the log of a ratio of densities that changes no sum
 _LEAST_DAMPING = 1e-9
 
 _compiled = njit(cache=True, error_model="numpy")
-# Sums may be taken in any order, so that the processor adds several terms at once.
-_summing = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
 
 @_compiled
@@ -41,7 +39,7 @@ def fill_floors(limits: Any, means: Any, floors: Any) -> None:
         floors[j] = _floor(limits, means[j])
 
 
-@_summing
+@vectorised
 def _survey(values: Any, counts: Any, mixture: Any, moments: Any, products: Any) -> float:
     """The E-step. Returns the log-likelihood, and fills in two kinds of sum over the values.
 
@@ -50,32 +48,22 @@ def _survey(values: Any, counts: Any, mixture: Any, moments: Any, products: Any)
     """
     k, height = mixture.shape[1], 0.0
     z, scores = np.empty((k, _BLOCK)), np.empty((3 * k, _BLOCK))
-    largest, total, weighted = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
+    work = np.empty((2, _BLOCK))
     moments.fill(0.0)
     products.fill(0.0)
     for first in range(0, len(values), _BLOCK):
         x, times = values[first : first + _BLOCK], counts[first : first + _BLOCK]
         size = len(x)
-        largest.fill(-np.inf)
-        total.fill(0.0)
         for j in range(k):
             mean, precision = mixture[1, j], 1 / mixture[2, j]
             peak = math.log(mixture[0, j] * precision) - LOG_ROOT_TWO_PI
             for i in range(size):
                 z[j, i] = (x[i] - mean) * precision
                 scores[j, i] = peak - 0.5 * z[j, i] * z[j, i]
-                largest[i] = max(largest[i], scores[j, i])
-        for j in range(k):
-            for i in range(size):
-                behind = scores[j, i] - largest[i]
-                scores[j, i] = math.exp(behind) if behind > _NEGLIGIBLE else 0.0
-                total[i] += scores[j, i]
-        for i in range(size):
-            height += times[i] * (largest[i] + math.log(total[i]))
+        height += e_step(scores, k, times, size, work)
         for j in range(k):
             m0 = m1 = m2 = m3 = m4 = 0.0
             for i in range(size):
-                scores[j, i] /= total[i]
                 members, u = times[i] * scores[j, i], z[j, i]
                 m0 += members
                 m1 += members * u
@@ -84,20 +72,13 @@ def _survey(values: Any, counts: Any, mixture: Any, moments: Any, products: Any)
                 m4 += members * u * u * u * u
             for power, moment in enumerate((m0, m1, m2, m3, m4)):
                 moments[power, j] += moment
-        for a in range(len(products)):
-            if a >= k:
-                for i in range(size):
-                    scores[a, i] = scores[a - k, i] * z[a % k, i]
+        for a in range(k, len(products)):
+            for i in range(size):
+                scores[a, i] = scores[a - k, i] * z[a % k, i]
             if a >= 2 * k:
                 for i in range(size):
                     scores[a, i] -= scores[a - 2 * k, i]
-            for i in range(size):
-                weighted[i] = scores[a, i] * times[i]
-            for b in range(a + 1):
-                product = 0.0
-                for i in range(size):
-                    product += weighted[i] * scores[b, i]
-                products[a, b] += product
+        add_products(scores, times, size, products)
     return height
 
 
