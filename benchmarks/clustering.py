@@ -132,6 +132,7 @@ def large() -> None:
     rows += race_mixture("overlapping groups", groups(100_000, 4, 5, 2), 5)
     rows += race_mixture("heavily overlapping groups", groups(100_000, 2, 5, 2), 5)
     rows += race_mixture("separate groups", groups(50_000, 20, 5, 2), 5)
+    rows += race_mixture("separate groups", groups(20_000, 60, 3, 1), 3)
     print_table(RACE_HEADER, rows)
 
 

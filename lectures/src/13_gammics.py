@@ -129,7 +129,7 @@ print(f"truth {ras.proportion:.2f}")
 
 # %%
 # alt: On the left, two fitted gamma densities follow the two humps of the histogram, and a dashed
-# alt: cutoff stands in the valley near 21 nm. On the right, two chains for w overlap around 0.36.
+# alt: cutoff stands in the valley near 21 nm. On the right, two chains for w overlap around 0.35.
 fit = spatial.gammics(ras.points, rng=0)
 fig, (left, right) = plt.subplots(1, 2, figsize=(8.4, 3.4), width_ratios=[3, 2])
 fit.plot_gammas(left).set(xlabel=DISTANCE)
@@ -239,8 +239,9 @@ print("without the guard:", *(f"{one.proportion:.1f}" for one in bare))
 print("with it:          ", *(f"{spatial.gammics(x, rng=rng).proportion:.1f}" for x in noise))
 
 # %% [markdown]
-# Anything from 0.1 to 0.9: a mixture of two will find two. As Schäfer suggests, the library first
-# runs lesson 12's Monte Carlo test as a **guard**, and reports 0 unless that finds clustering.
+# Anything from almost none to 0.9: a mixture of two will find two. As Schäfer suggests, the library
+# first runs lesson 12's Monte Carlo test as a **guard**, and reports 0 unless that finds
+# clustering.
 #
 # The thesis proposes the same remedy for the opposite extreme, but there it cannot work: the test
 # rejects randomness whether half of the points are clustered or all. We use another clue. A
@@ -448,15 +449,15 @@ pd.concat(tables).round(2)
 # size of 34 describes hardly any of its clusters, which are mostly far smaller or far larger.
 #
 # The intervals are wide. On simulated Ras, GAMMICS placed the radius within about 10%. Here it
-# allows anything from 8 to 33 nm, and a size from 20 to 60. That is not the range of the individual
+# allows anything from 8 to 34 nm, and a size from 20 to 60. That is not the range of the individual
 # clusters. It says that when we simulate patterns like this fit, whose means we know, GAMMICS makes
 # errors large enough to leave a factor of about two in doubt, either way. Two cells with radii of
 # 16 and 25 nm could not be told apart by such intervals.
 #
 # The partition model's rings look more convincing, but its interval for the size runs from 5 to
-# over 1,000, which is to say that it has not measured the size. Its R-hat is also well above 1:
-# with clusters of hundreds of points, this short chain has not settled. The winner of the contest
-# gives the vaguer answer here.
+# over 1,000, which is to say that it has not measured the size. The winner of the contest gives the
+# vaguer answer here. R-hat is well above 1 for both methods, too. Their short chains move slowly
+# when the gammas have no valley and clusters have hundreds of points.
 #
 # Even wide intervals can miss. The bootstrap simulates evenly filled discs, so it leaves out the
 # fading edges, and the coverage that we measured need not hold. Nor does it know about blinking:

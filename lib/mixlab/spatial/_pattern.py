@@ -90,7 +90,7 @@ def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator)
         region = Window(as_window(window).corners - origin)
         region.require_inside(coordinates - origin, slack=step)
     unit = float(np.sqrt(region.area / len(positions)))
-    order = Strips(positions).rows
+    order = Strips(positions, stable=True).rows
     return Pattern(
         points=positions[order] / unit,
         window=Window(region.corners / unit),
@@ -112,7 +112,7 @@ def _rounding(positions: Floats, copies: Integers, resolution: Any) -> Floats:
     if resolution is not None:
         extent = np.ptp(positions, axis=0).min()
         return np.array([number(resolution, "resolution", low=0, high=extent), 0.0])
-    strips = Strips(positions)
+    strips = Strips(positions, stable=True)
     distances, neighbours = (found[:, 1] for found in strips.nearest(2))
     closest = int(distances.argmin())
     step = float(distances[closest])

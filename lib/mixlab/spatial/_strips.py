@@ -15,16 +15,17 @@ class Strips:
 
     ``x`` and ``y`` are in that order, and ``rows`` says where each stood among the ``points``.
     Strips are thin where points are dense, so that crowds do not slow a search much.
+    A ``stable`` sort is slower, but breaks ties alike on every processor, as a seed needs.
     """
 
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, points: Floats, *, stable: bool = False) -> None:
         self.points, n = points, len(points)
         self._length = length = 3 * math.isqrt(n)
-        upwards = points[:, 1].argsort()
+        upwards = points[:, 1].argsort(stable=stable)
         across = np.full(-(-n // length) * length, np.inf)
         across[:n] = points[:, 0][upwards]
         starts = np.arange(0, n, length)
-        places = across.reshape(-1, length).argsort() + starts[:, None]
+        places = across.reshape(-1, length).argsort(stable=stable) + starts[:, None]
         self.rows = upwards[places.ravel()[:n]]
         self.x, self.y = points[:, 0][self.rows], points[:, 1][self.rows]
         floors, tops = points[:, 1][upwards[[starts, np.minimum(starts + length, n) - 1]]]

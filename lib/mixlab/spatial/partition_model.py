@@ -41,7 +41,7 @@ class Partition:
 
     def __init__(self, points: Floats, labels: Integers, neighbours: int = _NEIGHBOURS) -> None:
         self.points = np.array(points, order="C")
-        nearest = Strips(points).nearest(min(neighbours + 1, len(points)))[1]
+        nearest = Strips(points, stable=True).nearest(min(neighbours + 1, len(points)))[1]
         self.neighbours = nearest[:, 1:].astype(np.uint32)
         rows = 3 * len(points) + 4  # with room for a sweep's new blocks
         self.block, self._rows = np.empty(len(points), np.int64), np.zeros((rows, 4))

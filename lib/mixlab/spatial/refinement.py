@@ -132,7 +132,7 @@ def _by_majority(points: Floats, labels: Integers, partitions: Integers) -> Inte
     mostly_clustered = (partitions >= 0).mean(axis=0) > 0.5
     labels = np.where(mostly_clustered, labels, -1)
     strays = np.flatnonzero(mostly_clustered & (labels < 0))
-    near = Strips(points).nearest(13)[1][strays]
+    near = Strips(points, stable=True).nearest(13)[1][strays]
     own = partitions[:, strays, None]
     together = ((partitions[:, near] == own) & (own >= 0)).mean(axis=0) * (labels[near] >= 0)
     companions = near[np.arange(len(strays)), together.argmax(axis=1)]
