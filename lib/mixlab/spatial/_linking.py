@@ -6,7 +6,7 @@ from scipy.spatial import Delaunay
 from mixlab._validation import Floats, Integers
 from mixlab.spatial._strips import Strips
 
-_MOST_LINKS = 30  # for each point
+_MOST_LINKS = 15  # for each point
 
 
 def second_neighbours(strips: Strips) -> Floats:
