@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from mixlab._progress import progress
 from mixlab._validation import Floats, Integers
 from mixlab.clustering import _em, _search, _transfers
 from mixlab.clustering._climb import PRECISE, Climb, Memory, climb
@@ -44,7 +45,8 @@ def best_mixture(
         sample = draw(wanted)
         views = np.ascontiguousarray(sample.points), sample.points @ sphering
         partitions = (
-            _partition(views, sample.weights, k, start, attempt, rng) for start in range(starts)
+            _partition(views, sample.weights, k, start, attempt, rng)
+            for start in progress(range(starts), "Mixture starts")
         )
         climbs = _first_climbs(partitions, views[0], sample, thorough=attempt > 0)
         # A small table has no later stage in which a rival could overtake.
@@ -54,7 +56,7 @@ def best_mixture(
             most = 3 if wanted < 5_000 else 2
             wanted *= _SAMPLE_GROWTH
             sample = draw(wanted)
-            # One pass over new rows exposes the climbs that only suited the last sample.
+            # One step on new rows exposes the climbs that only suited the last sample.
             climbs = _advance(climbs, sample, 3 * most - 1, 1e-3, 2, to_rank=True)
             climbs = _advance(climbs, sample, most, 1e-4, 15, to_rank=True)
             if sample is not everything:
@@ -118,12 +120,11 @@ def _advance(
                 chosen.append(rival)
         if to_rank and len(chosen) == 1:
             return chosen + waiting
-        further = _best_first(
-            climb(
-                each.ahead, sample, tolerance, passes, memory=each.memory or Memory(each.ahead.size)
-            )
-            for each in chosen
-        )
+        further: list[Climb] = []
+        for each in progress(chosen, "Best starts"):
+            memory = each.memory or Memory(each.ahead.size)
+            reached = climb(each.ahead, sample, tolerance, passes, memory=memory)
+            further = _best_first([*further, reached])
         if sound := [each for each in further if not _spurious(each.packed, sample.total)]:
             return sound + waiting
     return []

@@ -94,10 +94,8 @@ class MultivariateMixture(Result):
         log_joint = np.empty((len(means), len(scores)))
         for row, mean, factor in zip(log_joint, means, factors, strict=True):
             z = (scores - mean) @ np.linalg.inv(factor).T
-            row[:] = (
-                -np.einsum("ij,ij->i", z, z) / 2
-                - np.log((2 * np.pi) ** 0.5 * factor.diagonal()).sum()
-            )
+            log_volume = np.log((2 * np.pi) ** 0.5 * factor.diagonal()).sum()
+            row[:] = -np.einsum("ij,ij->i", z, z) / 2 - log_volume
         posterior, log_density = e_step(log_joint + np.log(self.weights)[:, None], axis=0)
         return posterior, log_density - np.log(unit).sum(), rows
 
