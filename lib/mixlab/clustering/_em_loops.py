@@ -7,8 +7,7 @@ import math
 from typing import Any
 
 from mixlab._block_sums import add_products, e_step, single, vectorised
-
-_LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
+from mixlab.mixtures.distribution import LOG_ROOT_TWO_PI
 
 
 @vectorised
@@ -24,7 +23,7 @@ def whitening(packed: Any, maps: Any) -> float:
     for j in range(k):
         peak = packed[j, 0, 0] - math.log(total)
         for a in range(1, size):
-            peak -= math.log(packed[j, a, a]) + _LOG_ROOT_TWO_PI
+            peak -= math.log(packed[j, a, a]) + LOG_ROOT_TWO_PI
             for b in range(a + 1):
                 entry = 1.0 * (a == b) - packed[j, a, 0] * (b == 0)
                 for c in range(max(b, 1), a):
@@ -61,6 +60,7 @@ def expectation(blocks: Any, maps: Any, z: Any, posterior: Any, work: Any, momen
     Moments about the old mean, in the old component's own units, lose no digits.
     """
     height, size = 0.0, blocks.shape[2]
+    # Iterating over the blocks themselves would hide their layout, and lose vector instructions.
     for index in range(len(blocks)):
         block = blocks[index]
         for j in range(len(maps)):
