@@ -186,3 +186,8 @@ def test_the_radius_of_a_large_disc_does_not_depend_on_the_order_of_its_points(s
     exact = cdist(points[:: 1 + size // 1000], points).mean() * size / (size - 1)
     radius = spatial.cluster_table(points, np.zeros(size))["radius"][0]
     assert radius == pytest.approx(exact * 45 * np.pi / 128, rel=0.02)
+
+
+def test_strips_can_be_asked_about_no_spots():
+    distances, rows = Strips(awkward_points(0)).nearest(3, np.empty((0, 2)))
+    assert distances.shape == rows.shape == (0, 3)

@@ -5,6 +5,7 @@ import pytest
 
 from mixlab import spatial
 from mixlab.spatial._splitting import split_long_groups
+from mixlab.spatial._strips import Strips
 from mixlab.spatial.gamma_clusters import DistanceMixture, Variant
 from mixlab.spatial.measures import measure
 
@@ -49,7 +50,7 @@ def test_splitting_brings_the_size_of_crowded_clusters_closer_and_moves_no_singl
 def test_measuring_unchanged_groups_once_equals_measuring_every_partition(seed):
     rng = np.random.default_rng(seed)
     points = spatial.double_matern(meta_share=0.5, rng=rng).points
-    model = DistanceMixture(points, Variant(split=True, core_only=seed < 2), None, rng)
+    model = DistanceMixture(Strips(points), Variant(split=True, core_only=seed < 2), None, rng)
     pairs = model._links(60)[0]
     counts = np.sort(rng.integers(len(pairs) * (seed % 2) // 2, len(pairs), 12))
     expected = [measure(points, model._partition(points, pairs[:count])) for count in counts]

@@ -9,12 +9,6 @@ from mixlab.spatial._strips import Strips
 _MOST_LINKS = 15  # for each point
 
 
-def second_neighbours(strips: Strips) -> Floats:
-    """The distance from each point to its second nearest neighbour."""
-    # The nearest point to each is itself.
-    return strips.nearest(3)[0][:, 2].copy()
-
-
 def links(strips: Strips, longest: float) -> tuple[Integers, Floats]:
     """Pairs and their lengths, enough to give single linkage at any cutoff up to ``longest``.
 

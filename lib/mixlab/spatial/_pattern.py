@@ -1,6 +1,7 @@
 """Checked coordinates, with the traces of rounding and of repeated rows taken out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from mixlab._labels import labelled
 from mixlab._validation import Floats, Integers, as_table, number, row_labels, within_limit
-from mixlab.spatial._linking import links, second_neighbours
+from mixlab.spatial._linking import links
 from mixlab.spatial._strips import Strips
 from mixlab.spatial.window import Window, as_window, convex_hull, require_ordinary_scale
 
@@ -30,6 +31,10 @@ class Pattern:
     rows: Integers  # the point that stands for each of them
     index: pd.Index | None
     resolution: float  # the rounding step that was undone, in the caller's unit
+
+    @cached_property
+    def strips(self) -> Strips:
+        return Strips(self.points)
 
     def by_row(self, values: np.ndarray, name: str) -> Any:
         return labelled(values[self.rows], self.index, name=name)
@@ -139,5 +144,5 @@ def second_neighbour_distances(points: Any) -> Any:
     >>> second_neighbour_distances([[0, 0], [3, 0], [0, 4]]).tolist()
     [4.0, 5.0, 5.0]
     """
-    distances = second_neighbours(Strips(as_points(points, at_least=3)))
+    distances = Strips(as_points(points, at_least=3)).second_neighbours
     return labelled(distances, row_labels(points), name="distance")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Strips:
 
     def __init__(self, points: Floats, *, stable: bool = False) -> None:
         self.points, n = points, len(points)
-        self._length = length = 3 * math.isqrt(n)
+        self._length = length = max(3 * math.isqrt(n), 1)
         upwards = points[:, 1].argsort(stable=stable)
         across = np.full(-(-n // length) * length, np.inf)
         across[:n] = points[:, 0][upwards]
@@ -42,6 +43,11 @@ class Strips:
         squares, places = np.full((len(asked.x), k), np.inf), np.zeros((len(asked.x), k), np.int64)
         find_nearest(self._layout, asked.x, asked.y, asked.rows, squares, places)
         return np.sqrt(squares, out=squares), self.rows[places]
+
+    @cached_property
+    def second_neighbours(self) -> Floats:
+        """The distance from each point to its second nearest neighbour."""
+        return self.nearest(3)[0][:, 2].copy()
 
     def close_pairs(self, reach: float) -> Iterator[np.ndarray]:
         """Every pair within ``reach``, and perhaps a rounding error more, as places in `x`.

@@ -10,7 +10,7 @@ from mixlab._progress import progress
 from mixlab._validation import Floats, Integers, Seed, as_generator, one_of, true_or_false
 from mixlab.spatial import two_gammas
 from mixlab.spatial._bootstrap import bootstrap_intervals
-from mixlab.spatial._linking import connected, links, second_neighbours
+from mixlab.spatial._linking import connected, links
 from mixlab.spatial._pattern import prepare
 from mixlab.spatial._splitting import split_long_groups
 from mixlab.spatial._strips import Strips
@@ -106,19 +106,19 @@ def gammics(
     guard, intervals = true_or_false(guard, "guard"), true_or_false(intervals, "intervals")
     rng = as_generator(rng)
     pattern = prepare(points, window, resolution, rng)
-    distances = pattern.by_row(second_neighbours(Strips(pattern.points)) * pattern.unit, "distance")
+    distances = pattern.by_row(pattern.strips.second_neighbours * pattern.unit, "distance")
     test = run_guard(pattern, rng) if guard else None
     if test is not None and test.verdict == "unclustered":
         return GammicsFit("GAMMICS", distances=distances, **unclustered_fields(pattern, test))
 
     no_background = test is not None and test.verdict == "no background"
     probed = pattern.window if no_background else None
-    model = DistanceMixture(pattern.points, variant, probed, rng)
+    model = DistanceMixture(pattern.strips, variant, probed, rng)
     states = model.sample()
     draws, labels = model.measure(states)
 
     def refit(copy: Floats) -> Floats:
-        return DistanceMixture(copy, variant, probed, rng).quick_estimates(
+        return DistanceMixture(Strips(copy), variant, probed, rng).quick_estimates(
             np.median(states, axis=0)
         )
 
@@ -148,18 +148,14 @@ class DistanceMixture:
     """The steps of GAMMICS on one pattern. If ``probed`` is a window, spots in it are added."""
 
     def __init__(
-        self, points: Floats, variant: Variant, probed: Window | None, rng: np.random.Generator
+        self, strips: Strips, variant: Variant, probed: Window | None, rng: np.random.Generator
     ) -> None:
-        self.points, self.variant, self.rng = points, variant, rng
-        self.strips = Strips(points)
-        self.distances = second_neighbours(self.strips)
-        squares = self.distances**2
+        self.strips, self.points, self.variant, self.rng = strips, strips.points, variant, rng
+        squares = strips.second_neighbours**2
         # Dividing by the median makes the priors mean the same in every unit.
         self.scale = float(np.median(squares))
         if probed is not None:
-            squares = np.append(
-                squares, probe_distances(self.strips, probed, len(points), rng) ** 2
-            )
+            squares = np.append(squares, probe_distances(strips, probed, len(squares), rng) ** 2)
         # Left as it is, one stray point far from the cell would take a gamma for itself.
         cap = 4 * np.quantile(squares, 0.99, method="lower")
         self.y = np.clip(np.minimum(squares, cap) / self.scale, 1e-12, None)
@@ -223,7 +219,7 @@ class DistanceMixture:
         """Pairs in the order in which a growing cutoff links them, and the cutoff that does."""
         pairs, lengths = links(self.strips, longest)
         if self.variant.core_only:
-            lengths = np.maximum(lengths, np.maximum(*self.distances[pairs.T]))
+            lengths = np.maximum(lengths, np.maximum(*self.strips.second_neighbours[pairs.T]))
         order = np.argsort(lengths)[: (lengths <= longest).sum()]
         return pairs[order], lengths[order]
 

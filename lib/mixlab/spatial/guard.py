@@ -9,7 +9,7 @@ import pandas as pd
 from mixlab._progress import progress
 from mixlab._result import Result
 from mixlab._validation import Floats, Seed, as_generator
-from mixlab.spatial._linking import connected, links, second_neighbours
+from mixlab.spatial._linking import connected, links
 from mixlab.spatial._pairs import pairs_within
 from mixlab.spatial._pattern import Pattern, prepare
 from mixlab.spatial._strips import Strips
@@ -135,8 +135,8 @@ def _background_within_cell(pattern: Pattern, rng: np.random.Generator) -> float
     patches of points are the gaps between clusters. Around one large patch, they are the outside
     of the cell, which makes even random points fail the test.
     """
-    strips, n = Strips(pattern.points), len(pattern.points)
-    own = second_neighbours(strips)
+    strips, n = pattern.strips, len(pattern.points)
+    own = strips.second_neighbours
     spots = probe_distances(strips, pattern.window, _PROBES, rng)
     share, reach = _background(own, spots), 2 * np.quantile(own, 0.99, method="lower")
     occupied = spots[spots <= reach]

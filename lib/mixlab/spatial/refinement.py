@@ -71,7 +71,7 @@ def refine_clusters(
     probed = pattern.window if test.verdict == "no background" else None
     # With free shapes, GAMMICS sometimes takes whole metaclusters for clusters.
     variant = Variant(fixed_shapes=True)
-    first_guess = DistanceMixture(pattern.points, variant, probed, rng)
+    first_guess = DistanceMixture(pattern.strips, variant, probed, rng)
     state = np.median(first_guess.sample(), axis=0, keepdims=True)
     chain = _chain(pattern.points, first_guess.measure(state)[1], 50, 4, rng)
     for _ in range(_MOST_RUNS):
@@ -85,9 +85,8 @@ def refine_clusters(
     labels = _by_majority(pattern.points, binder_partition(partitions), partitions)
 
     def refit(copy: Floats) -> Floats:
-        short = _chain(
-            copy, DistanceMixture(copy, variant, probed, rng).measure(state)[1], 12, 3, rng
-        )
+        start = DistanceMixture(Strips(copy), variant, probed, rng).measure(state)[1]
+        short = _chain(copy, start, 12, 3, rng)
         return np.median([measure(copy, next(short)) for _ in range(7)], axis=0)
 
     limits = None
@@ -132,7 +131,7 @@ def _by_majority(points: Floats, labels: Integers, partitions: Integers) -> Inte
     mostly_clustered = (partitions >= 0).mean(axis=0) > 0.5
     labels = np.where(mostly_clustered, labels, -1)
     strays = np.flatnonzero(mostly_clustered & (labels < 0))
-    near = Strips(points, stable=True).nearest(13)[1][strays]
+    near = Strips(points, stable=True).nearest(13, points[strays])[1]
     own = partitions[:, strays, None]
     together = ((partitions[:, near] == own) & (own >= 0)).mean(axis=0) * (labels[near] >= 0)
     companions = near[np.arange(len(strays)), together.argmax(axis=1)]
