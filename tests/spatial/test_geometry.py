@@ -148,7 +148,13 @@ def test_pairs_are_counted_as_by_brute_force_with_ties_strays_and_any_reach(seed
     points[0] *= 10.0 ** (seed % 3 * 6)
     distances = np.unique(rng.integers(0, 1 + 3 * seed, 8)).astype(float)
     expected = 2 * (pdist(points) <= distances[:, None]).sum(axis=1)
-    assert pairs_within(points, distances).tolist() == expected.tolist()
+    assert pairs_within(points[None], distances).tolist() == [expected.tolist()]
+
+
+def test_patterns_that_are_counted_together_do_not_see_each_other():
+    patterns, distances = np.random.default_rng(0).normal(size=(7, 80, 2)), np.array([0.2, 1, 9])
+    expected = [2 * (pdist(points) <= distances[:, None]).sum(axis=1) for points in patterns]
+    assert np.array_equal(pairs_within(patterns, distances), expected)
 
 
 def awkward_points(seed):
@@ -162,11 +168,13 @@ def awkward_points(seed):
 @pytest.mark.parametrize("seed", range(16))
 def test_strips_find_the_neighbours_that_brute_force_does(seed):
     points, spots, k = awkward_points(seed), awkward_points(seed + 101), 1 + seed % 5
-    for asked, apart in ((None, cdist(points, points)), (spots, cdist(spots, points))):
+    for asked, apart in ((None, cdist(points, points)), (Strips(spots), cdist(spots, points))):
         distances, rows = Strips(points).nearest(k, asked)
         np.testing.assert_allclose(distances, np.sort(apart)[:, :k], rtol=1e-12)
         np.testing.assert_allclose(distances, np.take_along_axis(apart, rows, 1), rtol=1e-12)
         assert (np.diff(np.sort(rows)) > 0).all()
+        nearby = Strips(points).nearest(k, asked, within=1.5)[0]
+        np.testing.assert_allclose(nearby, np.minimum(distances, 1.5), rtol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -189,5 +197,5 @@ def test_the_radius_of_a_large_disc_does_not_depend_on_the_order_of_its_points(s
 
 
 def test_strips_can_be_asked_about_no_spots():
-    distances, rows = Strips(awkward_points(0)).nearest(3, np.empty((0, 2)))
+    distances, rows = Strips(awkward_points(0)).nearest(3, Strips(np.empty((0, 2))))
     assert distances.shape == rows.shape == (0, 3)

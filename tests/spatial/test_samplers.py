@@ -11,11 +11,14 @@ from scipy.special import betaln, gammaln, softmax
 
 from mixlab import spatial
 from mixlab.spatial import _gamma_sweeps, _partition_moves, two_gammas
-from mixlab.spatial.partition_model import Partition, Spread
-from mixlab.spatial.refinement import SizeLaw
+from mixlab.spatial._strips import Strips
+from mixlab.spatial._visits import by_doubt, evenly
+from mixlab.spatial.partition_model import Laws, Partition, Visits
 
 Y = np.array([0.05, 0.11, 0.2, 0.45, 1.3, 2.9, 4.1, 7.5])
 POINTS = np.array([[0, 0], [0.3, 0.1], [0.1, 0.4], [0.8, 0.6], [1.1, 0.5], [0.9, 1.0]])
+ALONE = [0.5, 0.9, 0.4, 0.7, 1.2, 0.5]
+EVERY_PARAMETER = [0, 1, 2, 3]
 
 
 def gamma_group(values, log_shapes):
@@ -92,17 +95,8 @@ def dirichlet_prior(m):
     return np.log(0.8) + gammaln(m)
 
 
-@pytest.mark.parametrize(
-    ("left_out", "prior", "alone"),
-    [
-        ("reassign_points", refinement_prior, [0.5, 0.9, 0.4, 0.7, 1.2, 0.5]),
-        ("split_and_merge", refinement_prior, [0.5, 0.9, 0.4, 0.7, 1.2, 0.5]),
-        (None, dirichlet_prior, [0.8] * 6),
-    ],
-)
-def test_partition_moves_match_all_203_partitions(left_out, prior, alone, monkeypatch):
-    if left_out:
-        monkeypatch.setattr(_partition_moves, left_out, lambda state, used, model, rng: used)
+def exact_posterior(prior, alone):
+    """The chance of each partition, which is named by the first member of each point's block."""
 
     def weight(block):
         if len(block) == 1:
@@ -115,22 +109,74 @@ def test_partition_moves_match_all_203_partitions(left_out, prior, alone, monkey
         leaders = tuple(min(b) for point in range(6) for b in partition if point in b)
         exact[leaders] = math.prod(blocks[block] for block in partition)
     assert len(exact) == 203
+    return {leaders: value / sum(exact.values()) for leaders, value in exact.items()}
 
-    state, rng = Partition(POINTS, np.full(6, -1), neighbours=3), np.random.default_rng(2)
-    weights, visits = Spread(0.06).weights(prior, np.array(alone), state.groups[0]), Counter()
-    for _ in range(25_000):
-        state.sweep(weights, rng)
-        names = state.block.tolist()
-        visits[tuple(map(names.index, names))] += 1
-    total = sum(exact.values())
-    distance = sum(abs(visits[key] / 25_000 - value / total) for key, value in exact.items()) / 2
-    assert distance < 0.04
+
+def distance_from(exact, partitions):
+    visits = Counter(tuple(map(names.index, names)) for names in partitions)
+    return sum(abs(visits[key] / len(partitions) - value) for key, value in exact.items()) / 2
+
+
+def only(move):
+    def plan(state, rng):
+        while True:
+            visits = evenly(state, rng)
+            yield Visits(*(v if name == move else v[:0] for name, v in visits._asdict().items()))
+
+    return plan
+
+
+def both_moves(state, rng):
+    while True:
+        yield evenly(state, rng)
+
+
+def uneven_doubt(state, rng):
+    return by_doubt(state, np.array([[0.5, 0, 0.01, 0.2, 0, 0.003], [0, 0, 0.4, 0.1, 0, 0]]), rng)
+
+
+@pytest.mark.parametrize(
+    ("plan", "prior", "alone"),
+    [
+        (only("pairs"), refinement_prior, ALONE),
+        (only("reassigned"), refinement_prior, ALONE),
+        (uneven_doubt, refinement_prior, ALONE),
+        (both_moves, dirichlet_prior, [0.8] * 6),
+    ],
+)
+def test_partition_moves_match_all_203_partitions(plan, prior, alone):
+    rng, drawn = np.random.default_rng(2), []
+    state = Partition(Strips(POINTS), np.array([0, 0, 0, 1, 1, 1]), neighbours=3)
+    weights = Laws(0.06, EVERY_PARAMETER).weights(prior, np.array(alone), state.groups[0])
+    for visits in itertools.islice(plan(state, rng), 25_000):
+        state.sweep(weights, visits, rng)
+        drawn.append(state.block.tolist())
+    assert distance_from(exact_posterior(prior, alone), drawn) < 0.04
+
+
+@pytest.mark.parametrize("neighbours", [3, 5])
+def test_gathering_leaves_the_posterior_as_it_is(neighbours):
+    # Alone, it cannot reach every partition. So it moves many copies, each drawn from the truth.
+    exact, rng, copies = exact_posterior(refinement_prior, ALONE), np.random.default_rng(6), 30_000
+    places = 10 * np.column_stack(np.divmod(np.arange(copies), 170))
+    start = rng.choice(list(exact), copies, p=list(exact.values()))
+    labels = (start + 6 * np.arange(copies)[:, None]).ravel()
+    state = Partition(Strips((places[:, None] + POINTS).reshape(-1, 2)), labels, neighbours)
+    laws, before, everyone = (
+        Laws(0.06, EVERY_PARAMETER),
+        state.stats[state.block, 0],
+        np.arange(6 * copies),
+    )
+    weights = laws.weights(refinement_prior, np.tile(ALONE, copies), state.groups[0])
+    for _ in range(3):
+        state.sweep(weights, Visits(everyone[:0], everyone, np.empty((0, 2), int)), rng)
+    assert np.mean(state.stats[state.block, 0] != before) > 0.3
+    assert distance_from(exact, state.block.reshape(copies, 6).tolist()) < 0.025
 
 
 def test_the_size_law_is_the_prior_that_was_enumerated():
-    law, sizes = SizeLaw(np.array([3.0])), np.arange(2.0, 7)
-    law.intensity = 0.3
-    assert law.log_prior(sizes) == pytest.approx(refinement_prior(sizes))
+    laws, sizes = Laws(0.06, EVERY_PARAMETER, mean=1), np.arange(2.0, 7)
+    assert np.log(0.3) + laws.log_size_weights(sizes) == pytest.approx(refinement_prior(sizes))
 
 
 def test_running_sums_survive_points_joining_and_leaving():
@@ -160,12 +206,11 @@ def test_the_parameters_of_the_blocks_match_a_grid():
         *softmax(prior + of_spread) @ np.log(np.hstack([variance, shape])),
         *softmax(prior + of_sizes) @ np.log(np.hstack([mean, dispersion])),
     ]
-    spread, law, rng, draws = Spread(0.05), SizeLaw(sizes), np.random.default_rng(3), []
-    for _ in range(4000):
-        spread.update(sizes, squares, rng)
-        law.update(sizes, rng)
-        draws.append([spread.variance, spread.shape, law.mean, law.dispersion])
-    assert np.log(draws).mean(axis=0) == pytest.approx(exact, abs=0.12)
+    laws, rng, draws = Laws(0.05, EVERY_PARAMETER), np.random.default_rng(3), []
+    for _ in range(40_000):
+        laws.update(sizes, squares, rng)
+        draws.append(laws.parameters.copy())
+    assert np.log(draws).mean(axis=0) == pytest.approx(exact, abs=0.06)
 
 
 def test_crossing_has_its_closed_form():

@@ -148,16 +148,21 @@ def _as_partitions(partitions: Any) -> Integers:
     return draws
 
 
+def _with_small_labels(draws: Integers) -> Integers:
+    """The same partitions, in labels that can serve as places in an array."""
+    if draws.max() < draws.shape[1]:
+        return draws
+    return np.where(draws < 0, -1, [pd.factorize(labels)[0] for labels in draws])
+
+
 def _membership(draws: Integers) -> Any:
     """A sparse 0/1 table of points by clusters, with the clusters of all draws side by side."""
-    members, sizes = [], []
-    for labels in draws:
-        clustered = np.flatnonzero(labels >= 0)
-        members.append(clustered[np.argsort(labels[clustered], kind="stable")])
-        sizes.append(np.unique(labels[clustered], return_counts=True)[1])
-    rows, starts = np.concatenate(members), np.append(0, np.cumsum(np.concatenate(sizes)))
-    shape = (draws.shape[1], len(starts) - 1)
-    return scipy_sparse.csc_array((np.ones(len(rows), np.int64), rows, starts), shape=shape)
+    labels = _with_small_labels(draws).T
+    clustered, widths = labels >= 0, labels.max(axis=0) + 1
+    columns = (labels + (np.cumsum(widths) - widths))[clustered]
+    starts = np.append(0, np.cumsum(clustered.sum(axis=1)))
+    shape = (len(labels), widths.sum())
+    return scipy_sparse.csr_array((np.ones(len(columns), np.int64), columns, starts), shape=shape)
 
 
 def _pairs(sizes: Integers) -> int:
@@ -185,14 +190,13 @@ def _disagreements(candidates: Integers, draws: Integers) -> Floats:
         and _most_pairs(membership) <= _MOST_PAIRS
     )
     meetings = _meetings(membership) if list_pairs else None
-    by_point = None if list_pairs else membership.tocsr()
     totals = []
-    for labels in progress(candidates, "Binder's loss"):
+    for labels in progress(_with_small_labels(candidates), "Binder's loss"):
         if meetings is not None:
-            first = labels[meetings.row]
-            joined_in_both = meetings.data @ ((first == labels[meetings.col]) & (first >= 0))
+            first = labels.take(meetings.row)
+            joined_in_both = meetings.data @ ((first == labels.take(meetings.col)) & (first >= 0))
         else:
-            joined_in_both = _pairs((_membership(labels[None]).T @ by_point).data)
-        joined = _pairs(np.unique(labels[labels >= 0], return_counts=True)[1])
+            joined_in_both = _pairs((_membership(labels[None]).T.tocsr() @ membership).data)
+        joined = _pairs(np.bincount(labels + 1)[1:])
         totals.append(len(draws) * joined + joined_in_draws - 2 * joined_in_both)
     return np.array(totals, dtype=float)

@@ -13,13 +13,13 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 
 @_compiled
 def add_pairs(
-    x: Any, y: Any, first: Any, second: Any, distances: Any, guesses: Any, overlap: Any, sums: Any
+    members: Any, first: Any, second: Any, distances: Any, guesses: Any, overlap: Any, sums: Any
 ) -> None:
     """Add 1 / overlap for each pair to the first of the ``distances`` that reaches across it.
 
     ``guesses`` says where to start searching the distances, for equal steps up to the longest.
     """
-    to_pixels, shares, least = overlap
+    (x, y, pattern), (to_pixels, shares, least) = members, overlap
     reach, middle = distances[-1], len(shares) // 2
     per_length = (len(guesses) - 1) / max(reach, 1e-200)
     for pair in range(len(first)):
@@ -37,7 +37,7 @@ def add_pairs(
             lower = shares[a, b] + (u - a) * (shares[a + 1, b] - shares[a, b])
             upper = shares[a, b + 1] + (u - a) * (shares[a + 1, b + 1] - shares[a, b + 1])
             share = max(lower + (v - b) * (upper - lower), least)
-        sums[place] += 1 / share
+        sums[pattern[first[pair]], place] += 1 / share
 
 
 @_compiled

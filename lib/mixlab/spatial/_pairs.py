@@ -13,13 +13,19 @@ _GUESSES = 512
 _UNCORRECTED = Overlap(np.eye(2), np.empty((0, 0)), 1.0)
 
 
-def pairs_within(points: Floats, distances: Floats, overlap: Overlap | None = None) -> Floats:
-    """The ordered pairs within each of the rising ``distances``, weighted by 1 / ``overlap``."""
+def pairs_within(patterns: Floats, distances: Floats, overlap: Overlap | None = None) -> Floats:
+    """The ordered pairs within each of the rising ``distances``, weighted by 1 / ``overlap``.
+
+    There is a row for each of the ``patterns``, which are laid side by side and searched as one.
+    """
     from mixlab.spatial._geometry_loops import add_pairs
 
-    strips, reach = Strips(points), float(distances[-1])
+    (count, n, _), reach, points = patterns.shape, float(distances[-1]), patterns.copy()
+    points[..., 0] += (np.ptp(points[..., 0]) + 2 * reach) * np.arange(count)[:, None]
+    points = points.reshape(-1, 2)
+    strips = Strips(points)
     batches = strips.close_pairs(reach)
-    if len(points) ** 2 > _MOST_PAIRS:
+    if n**2 > _MOST_PAIRS:
         # A sample shows quickly whether there are too many.
         step = 1 + len(points) // _THINNED
         thinned = Strips(as_generator(0).permutation(points)[::step])
@@ -28,7 +34,8 @@ def pairs_within(points: Floats, distances: Floats, overlap: Overlap | None = No
         batches = progress(batches, "Counting pairs")
     guesses = distances.searchsorted(np.arange(-1, _GUESSES) * (reach / _GUESSES))
     search = np.array(distances), guesses
-    sums, weights = np.zeros(len(distances)), tuple(overlap or _UNCORRECTED)
+    sums, weights = np.zeros((count, len(distances))), tuple(overlap or _UNCORRECTED)
+    members = strips.x, strips.y, strips.rows // n
     for first, second in batches:
-        add_pairs(strips.x, strips.y, first, second, *search, weights, sums)
-    return 2 * np.cumsum(sums)
+        add_pairs(members, first, second, *search, weights, sums)
+    return 2 * np.cumsum(sums, axis=1)

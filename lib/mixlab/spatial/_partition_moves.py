@@ -3,18 +3,19 @@
 ``state`` holds the points, their neighbours, ``block``, ``stats`` and two arrays to work in.
 ``block`` names each point's block. ``stats`` has a row for each name: the block's size, centre
 and sum of squared distances from the centre. A move takes new names from ``used`` up, and returns
-the next free one. ``model`` is a `Weights`. Plain loops keep the time to compile short.
+the next free one. ``model`` is a `Weights`. A move adds to a point's ``doubt`` the chance of all
+its choices but the likeliest. ``luck`` holds uniform numbers, which are quicker to hand over than a
+generator. Plain loops keep the time to compile short.
 """
 
 import math
 from typing import Any
 
-import numpy as np
 from numba import njit
 
 # Above this many points a split or merge is tried less often, so a sweep stays linear in n.
 _ALWAYS_TRIED = 30
-_POINTS_PER_PROPOSAL = 5
+MOST_GATHERED = 7
 
 _compiled = njit(cache=True, error_model="numpy")
 
@@ -72,7 +73,7 @@ def _rough_decay(growth: float, power: float) -> float:
 
 
 @_compiled
-def reassign_points(state: Any, used: int, model: Any, rng: Any) -> int:
+def reassign_points(state: Any, used: int, model: Any, visited: Any, doubt: Any, luck: Any) -> int:
     """Each point stands alone or joins the block of one of its neighbours.
 
     The choice is made with rough weights. Most points stay where they are, and only for the
@@ -80,23 +81,25 @@ def reassign_points(state: Any, used: int, model: Any, rng: Any) -> int:
     """
     points, neighbours, block, stats, lists, totals = state
     _, one_more, alone, shape, scale = model
-    (n, reach), seen_by = neighbours.shape, lists[0]
-    for row in range(used + n):
-        seen_by[row] = 0
-    for i in range(n):
+    reach, seen_at = neighbours.shape[1], lists[0]
+    for row in range(used + len(visited)):
+        seen_at[row] = -1
+    for visit, i in enumerate(visited):
         own, x, y = block[i], points[i, 0], points[i, 1]
         _add(stats, own, x, y, -1.0)
-        total = alone[i]
+        total = likeliest = alone[i]
         for rank in range(reach):
             j = neighbours[i, rank]
             other = block[j]
-            if seen_by[other] <= i:
-                size, seen_by[other] = stats[other, 0], i + 1
+            if seen_at[other] != visit:
+                size, seen_at[other] = stats[other, 0], visit
                 divisor = (2 * scale + stats[other, 3]) * (alone[j] if size == 1 else 1.0)
                 decay = _rough_decay(_growth(stats, other, x, y, scale), shape + size)
-                total += one_more[int(size)] / divisor * decay
+                weight = one_more[int(size)] / divisor * decay
+                total, likeliest = total + weight, max(likeliest, weight)
             totals[rank] = total
-        by_itself, drawn = own if stats[own, 0] == 0 else used, rng.random() * total
+        doubt[i] += 1 - likeliest / total
+        by_itself, drawn = own if stats[own, 0] == 0 else used, luck[visit, 0] * total
         chosen = by_itself
         if drawn >= alone[i]:
             rank = 0
@@ -104,13 +107,13 @@ def reassign_points(state: Any, used: int, model: Any, rng: Any) -> int:
                 rank += 1
             chosen = block[neighbours[i, rank]]
         # A point that could not rejoin its block may not leave it, or the move has no reverse.
-        if chosen != own and (own == by_itself or seen_by[own] > i):
+        if chosen != own and (own == by_itself or seen_at[own] == visit):
             _empty(stats, used)
             gain = 0.0
             for row, sign in ((chosen, 1), (own, -1)):
                 growth, power = _growth(stats, row, x, y, scale), shape + stats[row, 0]
                 gain -= sign * (power * math.log1p(growth) + math.log(_rough_decay(growth, power)))
-            if math.log(1 - rng.random()) < gain:
+            if math.log(1 - luck[visit, 1]) < gain:
                 block[i], used = chosen, used + (chosen == used)
         _add(stats, block[i], x, y, 1.0)
     return used
@@ -125,18 +128,59 @@ def _log_weight(size: float, squares: float, member: int, model: Any) -> float:
 
 
 @_compiled
-def split_and_merge(state: Any, used: int, model: Any, rng: Any) -> int:
-    """Metropolis-Hastings: split the block that two neighbours share, or merge their two."""
-    points, neighbours, block, stats, lists, _ = state
+def gather_points(state: Any, used: int, model: Any, visited: Any, doubt: Any, luck: Any) -> int:
+    """Gibbs: each point forms a block with the nearest 0, 1, 2 ... of its free neighbours.
+
+    A neighbour is free if it is alone or in the point's block. This makes and dissolves a small
+    cluster at one stroke. Point by point, that would have to pass through a pair, which is rare.
+    """
+    points, neighbours, block, stats, lists, totals = state
+    alone, members, reach = model[2], lists[0], neighbours.shape[1]
+    for visit, i in enumerate(visited):
+        own, size = block[i], stats[block[i], 0]
+        if size > MOST_GATHERED:
+            continue
+        _empty(stats, used)
+        _add(stats, used, points[i, 0], points[i, 1], 1.0)
+        members[0], totals[0], count, apart, likeliest = i, 1.0, 1, alone[i], 1.0
+        for rank in range(reach):
+            j = neighbours[i, rank]
+            if block[j] == own or stats[block[j], 0] == 1:
+                if count == MOST_GATHERED or (block[j] != own and count < size):
+                    break
+                _add(stats, used, points[j, 0], points[j, 1], 1.0)
+                apart *= alone[j]
+                odds = math.exp(_log_weight(stats[used, 0], stats[used, 3], i, model)) / apart
+                members[count], totals[count] = j, totals[count - 1] + odds
+                count, likeliest = count + 1, max(likeliest, odds)
+        # A block that is not among the choices must stay, or the move has no reverse.
+        if count < size:
+            continue
+        doubt[i] += 1 - likeliest / totals[count - 1]
+        drawn, last = luck[visit] * totals[count - 1], 0
+        while totals[last] < drawn:
+            last += 1
+        for place in range(0 if last + 1 == size else max(last + 1, int(size))):
+            if place == 0 or place > last:
+                _empty(stats, used)
+                used += 1
+            block[members[place]] = used - 1
+            _add(stats, used - 1, points[members[place], 0], points[members[place], 1], 1.0)
+    return used
+
+
+@_compiled
+def split_and_merge(state: Any, used: int, model: Any, pairs: Any, rng: Any) -> int:
+    """Metropolis-Hastings: split the block that a pair of points shares, or merge their two."""
+    points, _, block, stats, lists, _ = state
     by_size, _, _, shape, scale = model
-    n, reach = neighbours.shape
     first, following, members, sides = lists[0], lists[1], lists[2], lists[3]
-    for row in range(used + 2 * (1 + n // _POINTS_PER_PROPOSAL)):
+    for row in range(used + 2 * len(pairs)):
         first[row] = -1
-    for point in range(n):
+    for point in range(len(block)):
         following[point], first[block[point]] = first[block[point]], point
-    for i in range(int(rng.random() * _POINTS_PER_PROPOSAL), n, _POINTS_PER_PROPOSAL):
-        j: Any = np.int64(neighbours[i, int(rng.random() * reach)])
+    for pair in range(len(pairs)):
+        i, j = pairs[pair, 0], pairs[pair, 1]
         a, b = block[i], block[j]
         size, squares = stats[a, 0], stats[a, 3]
         if a != b:

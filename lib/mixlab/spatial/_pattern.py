@@ -34,7 +34,7 @@ class Pattern:
 
     @cached_property
     def strips(self) -> Strips:
-        return Strips(self.points)
+        return Strips(self.points, stable=True)
 
     def by_row(self, values: np.ndarray, name: str) -> Any:
         return labelled(values[self.rows], self.index, name=name)
@@ -98,7 +98,7 @@ def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator)
     order = Strips(positions, stable=True).rows
     return Pattern(
         points=positions[order] / unit,
-        window=Window(region.corners / unit),
+        window=region.in_units_of(unit),
         unit=unit,
         coordinates=coordinates,
         rows=np.argsort(order)[rows],

@@ -14,13 +14,17 @@ _index = np.uint64
 
 @njit(cache=True)
 def find_nearest(layout: Any, xs: Any, ys: Any, rows: Any, squares: Any, places: Any) -> None:
-    """Fill row ``rows[i]`` of ``squares`` and ``places`` for the spot (xs[i], ys[i])."""
+    """Fill row ``rows[i]`` of ``squares`` and ``places`` for the spot (xs[i], ys[i]).
+
+    ``squares`` comes filled with the square of the distance at which to stop searching.
+    """
     x, y, floors, tops, length = layout
     last, home = squares.shape[1] - 1, 0
     # Where each strip was last entered. Spots come in order, so the next entry is close by.
     entries = np.arange(0, len(x), length)
     for i in range(len(xs)):
-        row, worst = _index(rows[i]), np.inf
+        row, found = _index(rows[i]), 0
+        worst = squares[row, _index(last)]
         while home + 1 < len(floors) and floors[home + 1] <= ys[i]:
             home += 1
         while home and floors[home] > ys[i]:
@@ -44,7 +48,7 @@ def find_nearest(layout: Any, xs: Any, ys: Any, rows: Any, squares: Any, places:
                             break
                         square = across + (y[_index(j)] - ys[i]) ** 2
                         if square < worst:
-                            rank = last
+                            rank, found = min(found, last), found + 1
                             while rank and squares[row, _index(rank - 1)] > square:
                                 squares[row, _index(rank)] = squares[row, _index(rank - 1)]
                                 places[row, _index(rank)] = places[row, _index(rank - 1)]

@@ -22,25 +22,30 @@ class Strips:
     def __init__(self, points: Floats, *, stable: bool = False) -> None:
         self.points, n = points, len(points)
         self._length = length = max(3 * math.isqrt(n), 1)
-        upwards = points[:, 1].argsort(stable=stable)
-        across = np.full(-(-n // length) * length, np.inf)
-        across[:n] = points[:, 0][upwards]
+        (x, y), strips = points.T, -(-n // length)
+        upwards = y.argsort(stable=stable)
+        heights, across = y[upwards], np.empty(strips * length)
+        across[:n], across[n:] = x[upwards], np.inf
         starts = np.arange(0, n, length)
-        places = across.reshape(-1, length).argsort(stable=stable) + starts[:, None]
-        self.rows = upwards[places.ravel()[:n]]
-        self.x, self.y = points[:, 0][self.rows], points[:, 1][self.rows]
-        floors, tops = points[:, 1][upwards[[starts, np.minimum(starts + length, n) - 1]]]
+        places = across.reshape(strips, length).argsort(stable=stable) + starts[:, None]
+        places = places.ravel()[:n]
+        self.rows, self.x, self.y = upwards[places], across[places], heights[places]
+        floors, tops = heights[starts], heights.take(starts + (length - 1), mode="clip")
         self._layout = self.x, self.y, floors, tops, length
 
-    def nearest(self, k: int, spots: Floats | None = None) -> tuple[Floats, Integers]:
+    def nearest(
+        self, k: int, spots: "Strips | None" = None, within: float = np.inf
+    ) -> tuple[Floats, Integers]:
         """The distances and rows of the k nearest points to each spot, the nearest first.
 
         Without ``spots``, they are found for the points, each of which is its own nearest.
+        A neighbour that is not ``within`` reach is given that distance, and any row.
         """
         from mixlab.spatial._strip_loops import find_nearest
 
-        asked = self if spots is None else Strips(spots)
-        squares, places = np.full((len(asked.x), k), np.inf), np.zeros((len(asked.x), k), np.int64)
+        asked = spots or self
+        squares = np.full((len(asked.x), k), within**2)
+        places = np.zeros(squares.shape, np.int64)
         find_nearest(self._layout, asked.x, asked.y, asked.rows, squares, places)
         return np.sqrt(squares, out=squares), self.rows[places]
 

@@ -20,15 +20,17 @@ from mixlab._validation import (
     row_labels,
     whole_number,
 )
-from mixlab.bayes import binder_partition
+from mixlab.bayes import binder_partition, metropolis_step
 from mixlab.spatial._linking import connected, links
 from mixlab.spatial._pattern import Pattern, as_points, prepare
 from mixlab.spatial._strips import Strips
+from mixlab.spatial._visits import evenly
 from mixlab.spatial.measures import QUANTITIES, measure, number_clusters
-from mixlab.spatial.partition_model import Partition, Spread, update_positive
+from mixlab.spatial.partition_model import SHAPE, VARIANCE, Laws, Partition
 from mixlab.spatial.results import Clusters, SampledClusters, by_chain, sampled_fields
 
 _BURN_IN, _KEPT, _THINNING = 200, 50, 2
+_NEIGHBOURS = 12
 
 
 def dbscan(points: Any, eps: float, *, min_points: int = 3) -> Clusters:
@@ -107,10 +109,10 @@ def bayesian_dbscan(
     """
     limit, rng = number(divergence, "divergence", low=0, high=100), as_generator(rng)
 
-    def link_components(partition: Partition, spread: Spread) -> Integers:
+    def link_components(partition: Partition, laws: Laws) -> Integers:
         sizes, squares = partition.stats[:, 0], partition.stats[:, 3]
-        scales = spread.shape * spread.variance + squares / 2
-        variances = scales / rng.gamma(spread.shape + sizes - 1)
+        shape, scale = laws.shape_and_scale
+        variances = (scale + squares / 2) / rng.gamma(shape + sizes - 1)
         centres = rng.normal(partition.stats[:, 1:3], np.sqrt(variances / sizes)[:, None])
         groups = connected(len(sizes), _alike(centres, variances, limit))
         return number_clusters(groups[partition.block])
@@ -130,27 +132,32 @@ def _alike(centres: Floats, variances: Floats, limit: float) -> Integers:
 def _fit(
     method: str,
     pattern: Pattern,
-    clusters_of: Callable[[Partition, Spread], Integers],
+    clusters_of: Callable[[Partition, Laws], Integers],
     rng: np.random.Generator,
 ) -> SampledClusters:
     n = len(pattern.points)
-    partition, spread, alpha = Partition(pattern.points, np.full(n, -1)), Spread(0.01), float(n)
+    partition = Partition(Strips(pattern.points, stable=True), np.full(n, -1), _NEIGHBOURS)
+    laws, log_rate = Laws(0.01, free=[VARIANCE, SHAPE]), 0.0
 
-    def log_likelihood(alpha: float) -> float:
-        return len(partition.stats) * math.log(alpha) + math.lgamma(alpha) - math.lgamma(alpha + n)
+    def log_posterior(log_rate: float) -> float:
+        """Of the log of alpha / n, whose prior is N(0, 2^2)."""
+        alpha = n * math.exp(log_rate)
+        ways = len(partition.stats) * log_rate + math.lgamma(alpha) - math.lgamma(alpha + n)
+        return ways - log_rate**2 / 8
 
     def log_prior(sizes: Floats) -> Floats:
-        return math.log(alpha / n) + gammaln(sizes)
+        return log_rate + gammaln(sizes)
 
     kept = []
     for sweep in progress(range(-_BURN_IN, _KEPT * _THINNING), method):
         sizes, squares = partition.groups
-        spread.update(sizes, squares, rng)
+        laws.update(sizes, squares, rng)
         step = 3 / math.sqrt(len(partition.stats))
-        alpha = update_positive(alpha, n, log_likelihood, step, rng, prior_sd=2)
-        partition.sweep(spread.weights(log_prior, np.full(n, alpha / n), sizes), rng)
+        log_rate = metropolis_step(log_rate, log_posterior, step=step, rng=rng)[0]
+        weights = laws.weights(log_prior, np.full(n, math.exp(log_rate)), sizes)
+        partition.sweep(weights, evenly(partition, rng), rng)
         if sweep >= 0 and sweep % _THINNING == 0:
-            kept.append(clusters_of(partition, spread))
+            kept.append(clusters_of(partition, laws))
     draws = pd.DataFrame([measure(pattern.points, labels) for labels in kept], columns=QUANTITIES)
     probabilities = (np.array(kept) >= 0).mean(axis=0)
     fields = sampled_fields(pattern, by_chain(draws, 1), binder_partition(kept), probabilities)

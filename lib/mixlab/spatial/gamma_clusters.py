@@ -1,5 +1,6 @@
 """GAMMICS: the proportion, size and radius of clusters, from second-neighbour distances."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +35,7 @@ from mixlab.spatial.window import Window
 
 _STARTING_WEIGHTS = (0.25, 0.75)
 _BURN_IN, _KEPT, _THINNING = 400, 50, 10
+_REPLICATES = 12
 _BATCH = 100_000  # points and links
 
 
@@ -117,17 +119,15 @@ def gammics(
     states = model.sample()
     draws, labels = model.measure(states)
 
-    def refit(copy: Floats) -> Floats:
-        return DistanceMixture(Strips(copy), variant, probed, rng).quick_estimates(
-            np.median(states, axis=0)
-        )
+    typical = np.median(states, axis=0)
+
+    def refit(copy: Strips, probed: Window | None) -> Floats:
+        return DistanceMixture(copy, variant, probed, rng).quick_estimates(typical)
 
     limits = None
     if intervals:
-        replicates = int(np.clip(600_000 / len(labels), 6, 20))
-        limits = bootstrap_intervals(
-            pattern, labels, median_estimates(draws), refit, replicates, rng
-        )
+        estimates = median_estimates(draws)
+        limits = bootstrap_intervals(pattern, labels, estimates, refit, probed, _REPLICATES, rng)
     draws["cutoff"] *= pattern.unit
     draws[["rate_clustered", "rate_singleton"]] /= model.scale * pattern.unit**2
     draws = by_chain(draws, len(_STARTING_WEIGHTS))
@@ -175,7 +175,7 @@ class DistanceMixture:
 
     def measure(self, states: Floats) -> tuple[pd.DataFrame, Integers]:
         """The three quantities in each state, and the partition at the median cutoff."""
-        cutoffs, crossed = np.array([self._cutoff(state) for state in states]).T
+        cutoffs, crossed = np.array([self._cutoff(state) for state in states.tolist()]).T
         pairs, lengths = self._links(cutoffs.max())
         # Many cutoffs fall between the same two links, and give the same partition.
         counts, which = np.unique(np.searchsorted(lengths, cutoffs, "right"), return_inverse=True)
@@ -189,10 +189,16 @@ class DistanceMixture:
     def quick_estimates(self, start: Floats) -> Floats:
         """The three quantities at the median of a short chain that starts near its target."""
         state = np.median(self._chain(start, 120)[40:], axis=0)
-        cutoff = self._cutoff(state)[0]
-        labels = self._partition(self.points, self._links(cutoff)[0])
-        estimates = measure(self.points, labels, self.variant.radius)
+        estimates = measure(self.points, self.labels(state), self.variant.radius)
         return estimates if self._has_probes else np.append(state[0], estimates[1:])
+
+    def quick_state(self) -> Floats:
+        """The median of one short chain, which will do as a start for another method."""
+        return np.median(self._chain(two_gammas.starting_state(self.y, 0.5), 300)[200:], axis=0)
+
+    def labels(self, state: Floats) -> Integers:
+        """The clusters at the cutoff of one state."""
+        return self._partition(self.points, self._links(self._cutoff(state)[0])[0])
 
     def probabilities(self, states: Floats) -> Floats:
         return two_gammas.clustered_probability(self.y[: len(self.points)], states)
@@ -212,8 +218,8 @@ class DistanceMixture:
     def _cutoff(self, state: Floats) -> tuple[float, bool]:
         w, a0, b0, a1, b1 = state
         y = two_gammas.crossing(w if self.variant.weighted else 0.5, a0, b0, a1, b1)
-        crossed = not np.isnan(y)
-        return np.sqrt(self.scale * (y if crossed else np.sqrt(a0 / b0 * a1 / b1))), crossed
+        crossed = not math.isnan(y)
+        return math.sqrt(self.scale * (y if crossed else math.sqrt(a0 / b0 * a1 / b1))), crossed
 
     def _links(self, longest: float) -> tuple[Integers, Floats]:
         """Pairs in the order in which a growing cutoff links them, and the cutoff that does."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SIMULATIONS = 99
-_MOST_TESTED = 25_000
+_MOST_TESTED, _POINTS_AT_ONCE = 25_000, 6_000
 # Among 15 sqrt(n) of n random points, about 350 pairs are within the spacing.
 _FIRST_LOOK, _BEYOND_DOUBT = 15, 2
 _DISTANCES = np.linspace(0.05, 1, 20)  # in units of the spacing, sqrt(area / n)
@@ -110,17 +110,19 @@ def _statistics(pattern: Pattern, n: int, rng: np.random.Generator) -> tuple[flo
     """The largest excess of L in n of the points, and in each uniform pattern of n."""
     points, window = pattern.points, pattern.window
     # Dropping points at random leaves K as it was.
-    pairs = [pairs_within(points[rng.choice(len(points), n, replace=False)], _DISTANCES)]
-    for _ in progress(range(_SIMULATIONS), "Testing"):
-        pairs.append(pairs_within(window.sample(n, rng), _DISTANCES))
-    curves = np.sqrt(window.area * np.array(pairs) / (np.pi * n * (n - 1)))
+    pairs = [pairs_within(points[rng.choice(len(points), (1, n), replace=False)], _DISTANCES)]
+    at_once = max(1, _POINTS_AT_ONCE // n)
+    for done in progress(range(0, _SIMULATIONS, at_once), "Testing"):
+        uniform = window.sample(n, rng, patterns=min(at_once, _SIMULATIONS - done))
+        pairs.append(pairs_within(uniform.reshape(-1, n, 2), _DISTANCES))
+    curves = np.sqrt(window.area * np.vstack(pairs) / (np.pi * n * (n - 1)))
     statistics = (curves - curves.mean(axis=0)).max(axis=1) * pattern.unit
     return float(statistics[0]), statistics[1:]
 
 
 def probe_distances(strips: Strips, window: Window, n: int, rng: np.random.Generator) -> Floats:
     """Second-neighbour distances from ``n`` random spots: what a singleton would see."""
-    return strips.nearest(2, window.sample(n, rng))[0][:, 1]
+    return strips.nearest(2, Strips(window.sample(n, rng)))[0][:, 1]
 
 
 def _background(own: Floats, spots: Floats) -> float:

@@ -136,4 +136,4 @@ def ripley(
 
 def _k(points: Floats, t: Floats, window: Window, edge_correction: bool) -> Floats:
     n, overlap = len(points), window.overlap if edge_correction else None
-    return window.area * pairs_within(points, t, overlap) / (n * (n - 1))
+    return window.area * pairs_within(points[None], t, overlap)[0] / (n * (n - 1))

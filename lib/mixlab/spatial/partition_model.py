@@ -7,19 +7,18 @@ the points' mean, its likelihood is::
     M = Gamma(a + m - 1) / (Gamma(a) m (2 pi b)^(m - 1)) * (1 + S / 2b)^-(a + m - 1)
 """
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
 
 from mixlab._validation import Floats, Integers
-from mixlab.bayes import metropolis_step
 from mixlab.spatial._strips import Strips
 from mixlab.spatial.measures import number_clusters
 
-_NEIGHBOURS = 12
+# The places of the parameters in `Laws`.
+VARIANCE, SHAPE, MEAN, DISPERSION = range(4)
+_MOST_TRIES = 40
 
 
 class Weights(NamedTuple):
@@ -36,23 +35,32 @@ class Weights(NamedTuple):
     scale: float
 
 
-class Partition:
-    """A partition that can be moved point by point, and by splits and merges, among neighbours."""
+class Visits(NamedTuple):
+    """The points at which a sweep tries each move. Any choice that ignores the state is valid."""
 
-    def __init__(self, points: Floats, labels: Integers, neighbours: int = _NEIGHBOURS) -> None:
-        self.points = np.array(points, order="C")
-        nearest = Strips(points, stable=True).nearest(min(neighbours + 1, len(points)))[1]
-        self.neighbours = nearest[:, 1:].astype(np.uint32)
-        rows = 3 * len(points) + 4  # with room for a sweep's new blocks
-        self.block, self._rows = np.empty(len(points), np.int64), np.zeros((rows, 4))
-        work = np.empty((4, rows), np.int64), np.empty(neighbours)
-        self._state = self.points, self.neighbours, self.block, self._rows, *work
+    reassigned: Integers
+    gathered: Integers
+    pairs: Integers
+
+
+class Partition:
+    """A partition that can be moved point by point, and by splits and merges.
+
+    ``doubt`` sums, for each point, how open its choice was when reassigned and when gathered.
+    """
+
+    def __init__(self, strips: Strips, labels: Integers, neighbours: int) -> None:
+        self.points, n = np.array(strips.points, order="C"), len(labels)
+        self.neighbours = strips.nearest(min(neighbours + 1, n))[1][:, 1:].astype(np.uint32)
+        self.block, self.doubt = np.empty(n, np.int64), np.zeros((2, n))
+        self._rows = np.empty((0, 4))
         self.reset(labels)
 
     def reset(self, labels: Integers) -> None:
         """Start from these clusters, with every other point in a block of its own."""
         n = len(labels)
         self.block[:] = np.where(labels >= 0, labels, n + np.arange(n))
+        self._make_room(2 * n)
         self._tabulate(2 * n)
 
     @property
@@ -63,16 +71,28 @@ class Partition:
     @property
     def groups(self) -> tuple[Floats, Floats]:
         """The size m and sum of squares S of each block of two or more."""
-        several = self.stats.compress(self.stats[:, 0] > 1, axis=0)
-        return several[:, 0], several[:, 3]
+        several = np.flatnonzero(self.stats[:, 0] > 1)
+        return self.stats[:, 0][several], self.stats[:, 3][several]
 
-    def sweep(self, weights: Weights, rng: np.random.Generator) -> None:
-        from mixlab.spatial._partition_moves import reassign_points, split_and_merge
+    def sweep(self, weights: Weights, visits: Visits, rng: np.random.Generator) -> None:
+        from mixlab.spatial import _partition_moves as moves
 
-        used = len(self.stats)
-        for move in (reassign_points, split_and_merge):
-            used = move(self._state, used, tuple(weights), rng)
-        self._tabulate(used)
+        (reassigned, gathered, pairs), model, used = visits, tuple(weights), len(self.stats)
+        names = len(reassigned) + moves.MOST_GATHERED * len(gathered) + 2 * len(pairs)
+        self._make_room(used + names + 1)
+        state, luck = self._state, rng.random((len(reassigned), 2))
+        used = moves.reassign_points(state, used, model, reassigned, self.doubt[0], luck)
+        luck = rng.random(len(gathered))
+        used = moves.gather_points(state, used, model, gathered, self.doubt[1], luck)
+        self._tabulate(moves.split_and_merge(state, used, model, pairs, rng))
+
+    def _make_room(self, rows: int) -> None:
+        """Make sure that the tables can hold this many names of blocks."""
+        if rows > len(self._rows):
+            self._rows, kept = np.empty((rows + len(self.block), 4)), self._rows
+            self._rows[: len(kept)] = kept
+            work = np.empty((4, len(self._rows)), np.int64), np.empty(self.neighbours.shape[1] + 1)
+            self._state = self.points, self.neighbours, self.block, self._rows, *work
 
     def _tabulate(self, used: int) -> None:
         from mixlab.spatial._partition_moves import tabulate
@@ -80,29 +100,38 @@ class Partition:
         self.stats = self._rows[: tabulate(self._state, used)]
 
 
-class Spread:
-    """The blocks' typical variance v, and the shape a that says how alike their variances are."""
+class Laws:
+    """The parameters that all blocks share. Only the ``free`` ones are ever updated.
 
-    def __init__(self, variance: float, *, shared: bool = False) -> None:
-        self.shared, self._centre = shared, variance
+    They are the typical variance v, the shape a that says how alike the variances are, and the
+    mean and dispersion of the sizes less two.
+    """
+
+    def __init__(self, variance: float, free: list[int], mean: float = 6.0) -> None:
         # With a shape this large, all blocks have nearly the same variance.
-        self.variance, self.shape = variance, 1000.0 if shared else 10.0
+        self.parameters = np.array([variance, 10 if SHAPE in free else 1000, mean, 20])
+        self._centres, self._free = np.array([variance, 10, 6, 20]), np.array(free, np.int64)
+
+    @property
+    def shape_and_scale(self) -> tuple[float, float]:
+        variance, shape = self.parameters[:MEAN].tolist()
+        return shape, shape * variance
 
     def update(self, sizes: Floats, squares: Floats, rng: np.random.Generator) -> None:
-        def log_likelihood(variance: float, shape: float) -> float:
-            scale = shape * variance
-            in_s = (shape + sizes - 1) @ np.log1p(squares / (2 * scale))
-            return float(counts @ _log_size_terms(distinct, shape, scale) - in_s)
+        from mixlab.spatial._partition_laws import draw_parameters
 
-        distinct, counts = tally(sizes)
-        step = 1 / math.sqrt(len(sizes) + 1)
-        self.variance = update_positive(
-            self.variance, self._centre, lambda v: log_likelihood(v, self.shape), step, rng
+        counts = np.bincount(sizes.astype(int))
+        distinct = counts.nonzero()[0]
+        blocks = sizes, squares, distinct.astype(float), counts[distinct]
+        draw_parameters(
+            self.parameters, self._centres, self._free, blocks, rng.random((4, _MOST_TRIES))
         )
-        if not self.shared:
-            self.shape = update_positive(
-                self.shape, 10, lambda a: log_likelihood(self.variance, a), 3 * step, rng
-            )
+
+    def log_size_weights(self, sizes: Floats) -> Floats:
+        """The log of m! P(m), where P is the negative binomial law of the sizes."""
+        from mixlab.spatial._partition_laws import size_terms
+
+        return size_terms(sizes, self.parameters[MEAN], self.parameters[DISPERSION])
 
     def weights(
         self, log_prior: Callable[[Floats], Floats], alone: Floats, sizes: Floats
@@ -111,41 +140,10 @@ class Spread:
 
         The sizes listed reach far beyond what blocks of these ``sizes`` grow to in one sweep.
         """
-        listed = np.arange(2.0, 4 * sizes.max(initial=0) + 100)
-        scale = self.shape * self.variance
-        by_size = np.append([0, 0], log_prior(listed) + _log_size_terms(listed, self.shape, scale))
-        one_more = 2 * scale * np.exp(np.diff(by_size, append=-np.inf))
-        return Weights(by_size, one_more, alone, self.shape, scale)
+        from mixlab.spatial._partition_laws import cloud_terms
 
-
-def tally(sizes: Floats) -> tuple[Floats, Floats]:
-    """The distinct sizes, and how many blocks have each."""
-    counts = np.bincount(sizes.astype(int))
-    distinct = counts.nonzero()[0]
-    return distinct.astype(float), counts[distinct].astype(float)
-
-
-def update_positive(
-    value: float,
-    centre: float,
-    log_likelihood: Callable[[float], float],
-    step: float,
-    rng: np.random.Generator,
-    prior_sd: float = 1.0,
-) -> float:
-    """A Metropolis step on the log of a parameter whose prior is log-normal around ``centre``."""
-
-    def log_posterior(log_value: float) -> float:
-        z = (log_value - math.log(centre)) / prior_sd
-        return log_likelihood(math.exp(log_value)) - z * z / 2
-
-    return math.exp(metropolis_step(math.log(value), log_posterior, step=step, rng=rng)[0])
-
-
-def _log_size_terms(sizes: Floats, shape: float, scale: float) -> Floats:
-    return (
-        gammaln(shape + sizes - 1)
-        - math.lgamma(shape)
-        - np.log(sizes)
-        - (sizes - 1) * math.log(2 * math.pi * scale)
-    )
+        listed, (shape, scale) = np.arange(2.0, 4 * sizes.max(initial=0) + 50), self.shape_and_scale
+        by_size, one_more = np.zeros((2, len(listed) + 2))
+        by_size[2:] = log_prior(listed) + cloud_terms(listed, shape, scale)
+        one_more[:-1] = 2 * scale * np.exp(by_size[1:] - by_size[:-1])
+        return Weights(by_size, one_more, alone, shape, scale)

@@ -178,8 +178,10 @@ def unclustered_fields(pattern: Pattern, test: ClusteringTest) -> dict[str, Any]
 
 
 def median_estimates(draws: pd.DataFrame) -> Floats:
-    defined = [draws[name].dropna() for name in QUANTITIES]
-    return np.array([values.median() if len(values) else np.nan for values in defined])
+    defined = [
+        values[~np.isnan(values)] for values in (draws[name].to_numpy() for name in QUANTITIES)
+    ]
+    return np.array([np.median(values) if len(values) else np.nan for values in defined])
 
 
 def by_chain(draws: pd.DataFrame, chains: int) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+import pandas as pd
 
 from mixlab._validation import Floats, as_vector, number
 
@@ -15,7 +15,8 @@ POISSON_SHAPE = 2.0
 LOG_SHAPE_SD = 0.1
 RATE_PRIOR_SHAPE, RATE_PRIOR_RATE = 0.5, 0.01
 _PRIOR_SIZE = 2000
-_BIN_WIDTH = 0.05
+_BIN_WIDTH = 0.1
+_HALVINGS = 52
 
 
 def sample_two_gammas(
@@ -53,8 +54,10 @@ def clustered_probability(y: Floats, states: Floats) -> Floats:
     """The chance that each value belongs to the first gamma, averaged over the states."""
     features = np.array([np.ones(len(y)), np.log(y), y])
     total = np.zeros(len(y))
-    for state in states:
-        total += expit(np.dot(log_odds_terms(*state), features))
+    # Several times as fast as SciPy's expit. Odds that overflow give a chance of 0, as they should.
+    with np.errstate(over="ignore"):
+        for state in states.tolist():
+            total += 1 / (1 + np.exp(np.negative(log_odds_terms(*state)) @ features))
     return total / len(states)
 
 
@@ -88,8 +91,6 @@ def gamma_crossing(shapes: Any, rates: Any, *, weight: float = 0.5) -> float:
 
 
 def crossing(w: float, a0: float, b0: float, a1: float, b1: float) -> float:
-    from scipy.optimize import brentq
-
     constant, per_log, per_unit = map(float, log_odds_terms(w, a0, b0, a1, b1))
 
     def log_ratio(log_y: float) -> float:
@@ -99,9 +100,12 @@ def crossing(w: float, a0: float, b0: float, a1: float, b1: float) -> float:
     if per_log * per_unit < 0:
         turn = math.log(-per_log / per_unit)
         low, high = (max(low, turn), high) if per_log > 0 else (low, min(high, turn))
-    if low < high and log_ratio(low) > 0 > log_ratio(high):
-        return math.exp(brentq(log_ratio, low, high))
-    return math.nan
+    if not (low < high and log_ratio(low) > 0 > log_ratio(high)):
+        return math.nan
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if log_ratio(middle) > 0 else (low, middle)
+    return math.exp(middle)
 
 
 def _bin(y: Floats) -> tuple[np.ndarray, Floats]:
@@ -110,5 +114,6 @@ def _bin(y: Floats) -> tuple[np.ndarray, Floats]:
     Returns each bin's count, and its means of 1, log y and y.
     """
     logs = np.log(y)
-    _, bin_of, counts = np.unique(logs // _BIN_WIDTH, return_inverse=True, return_counts=True)
+    bin_of = pd.factorize(np.floor(logs / _BIN_WIDTH))[0]
+    counts = np.bincount(bin_of)
     return counts, np.array([counts, np.bincount(bin_of, logs), np.bincount(bin_of, y)]) / counts

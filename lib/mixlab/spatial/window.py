@@ -27,10 +27,10 @@ class Overlap(NamedTuple):
 class Window:
     """A polygon, given by its corners in order. A rectangle is one with four."""
 
-    def __init__(self, corners: Floats) -> None:
+    def __init__(self, corners: Floats, triangles: Floats | None = None) -> None:
         self.corners = corners
         self.low, self.high = corners.min(axis=0), corners.max(axis=0)
-        self._triangles = _triangles(corners - self.low)
+        self._triangles = _triangles(corners - self.low) if triangles is None else triangles
         sides = self._triangles[:, 1:] - self._triangles[:, :1]
         self._areas = np.abs(_cross(sides[:, 0], sides[:, 1])) / 2
         self.area = float(self._areas.sum())
@@ -44,15 +44,15 @@ class Window:
         """The shorter side of a rectangle, or of a box laid along a polygon's long axis."""
         return float(np.ptp(self.corners @ self._axes, axis=0).min())
 
-    def sample(self, n: int, rng: np.random.Generator) -> Floats:
-        """Scatter ``n`` independent, uniform points."""
-        counts = rng.multinomial(n, self._areas / self.area)
-        # As complex numbers, since NumPy is slow on rows of two.
-        first, second, third = self._triangles.view(complex)[..., 0].T
-        start, side, base = np.repeat([first, second - first, third - second], counts, axis=1)
-        outwards, across = np.sqrt(rng.random(n)), rng.random(n)
-        spots = complex(*self.low) + start + outwards * (side + across * base)
-        return spots.view(float).reshape(n, 2)
+    def in_units_of(self, unit: float) -> "Window":
+        return Window(self.corners / unit, self._triangles / unit)
+
+    def sample(self, n: int, rng: np.random.Generator, patterns: int = 1) -> Floats:
+        """Scatter ``n`` independent, uniform points for each pattern, one pattern after another."""
+        counts = rng.multinomial(n, self._areas / self.area, patterns).ravel()
+        start, side, base = np.tile(self._paths, patterns).repeat(counts, axis=1)
+        outwards, across = np.sqrt(rng.random(n * patterns)), rng.random(n * patterns)
+        return (start + outwards * (side + across * base)).view(float).reshape(-1, 2)
 
     def contains(self, points: Floats) -> NDArray[np.bool_]:
         """A point is inside if a ray from it crosses the boundary an odd number of times."""
@@ -76,6 +76,12 @@ class Window:
                 f"{len(strays):,} point(s) lie outside the window. Check its order, "
                 "(xmin, xmax, ymin, ymax), and its unit, or drop those points."
             )
+
+    @cached_property
+    def _paths(self) -> np.ndarray:
+        """Each triangle's first corner and two sides. NumPy is slow on rows of two, so complex."""
+        first, second, third = self._triangles.view(complex)[..., 0].T
+        return np.array([complex(*self.low) + first, second - first, third - second])
 
     @cached_property
     def _axes(self) -> Floats:

@@ -1,0 +1,81 @@
+"""The Markov chain of `refine_clusters`."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from mixlab._progress import progress
+from mixlab._validation import Floats, Integers
+from mixlab.spatial._strips import Strips
+from mixlab.spatial._visits import by_doubt, survey
+from mixlab.spatial.partition_model import (
+    DISPERSION,
+    MEAN,
+    SHAPE,
+    VARIANCE,
+    Laws,
+    Partition,
+    Visits,
+)
+
+_NEIGHBOURS, _BACKGROUND_NEIGHBOURS = 8, 15
+_SWEEPS_PER_PLAN = 4
+
+
+class Chain:
+    """It settles with one variance for all clusters, and again after giving each its own."""
+
+    def __init__(
+        self, strips: Strips, start: Integers, burn_in: int, rng: np.random.Generator
+    ) -> None:
+        self.partition, self.burn_in, self.rng = Partition(strips, start, _NEIGHBOURS), burn_in, rng
+        for free in ([VARIANCE, MEAN, DISPERSION], [VARIANCE, SHAPE, MEAN, DISPERSION]):
+            labels = self.partition.labels
+            self.partition.reset(labels)
+            sizes, squares = self.partition.groups
+            variance = float(np.median(squares / (2 * (sizes - 1)))) if len(sizes) else 0.01
+            self.laws = Laws(variance, free, max(1.0, sizes.mean() - 2) if len(sizes) else 1.0)
+            self.background = _local_background(strips, labels < 0)
+            self.settle()
+
+    def settle(self) -> None:
+        """Burn in. Only here may the plan of the sweeps follow the state of the chain."""
+        self.partition.doubt[:] = 0
+        for sweep in progress(range(self.burn_in), "Settling"):
+            if sweep % _SWEEPS_PER_PLAN == 0:
+                plan = survey(self.partition, self.rng)
+            self._sweep(next(plan))
+
+    def draws(self, thinning: int) -> Iterator[Integers]:
+        """Yield the labels after every few sweeps, which dwell on the points in doubt."""
+        plan = by_doubt(self.partition, self.partition.doubt / self.burn_in, self.rng)
+        while True:
+            for _ in range(thinning):
+                self._sweep(next(plan))
+            yield self.partition.labels
+
+    def _sweep(self, visits: Visits) -> None:
+        """Update the model's parameters given the partition, and then the partition."""
+        n, (sizes, squares), rng = len(self.background), self.partition.groups, self.rng
+        self.laws.update(sizes, squares, rng)
+        alone = rng.gamma(1 + n - sizes.sum()) / (n + 1) * self.background
+        log_intensity = math.log(rng.gamma(1 + len(sizes)) / (n + 1))
+        weights = self.laws.weights(
+            lambda listed: log_intensity + self.laws.log_size_weights(listed), alone, sizes
+        )
+        self.partition.sweep(weights, visits, rng)
+
+
+def _local_background(strips: Strips, alone: np.ndarray) -> Floats:
+    """The density of singletons near each point over their mean density, and at least 1.
+
+    Without it, the singletons of a metacluster would pass for one large cluster.
+    """
+    points, k, singletons = strips.points, _BACKGROUND_NEIGHBOURS, int(alone.sum())
+    if singletons <= k:
+        return np.ones(len(points))
+    # At the mean density, k - 1 singletons lie within this. A search need go no further.
+    usual = math.sqrt((k - 1) / math.pi * len(points) / singletons)
+    distances = Strips(points[alone]).nearest(k + 1, strips, usual)[0]
+    return (usual / np.where(alone, distances[:, k], distances[:, k - 1])) ** 2
