@@ -14,7 +14,7 @@ from mixlab.spatial.measures import QUANTITIES, cluster_centres, cluster_radii
 from mixlab.spatial.simulation import SimulatedPattern, assemble
 from mixlab.spatial.window import Window, convex_hull
 
-_POINTS_IN_A_TILE, _CLUSTERS_IN_A_TILE = 1000, 50
+_POINTS_IN_A_TILE, _CLUSTERS_IN_A_TILE = 700, 40
 
 
 def bootstrap_intervals(
