@@ -90,18 +90,24 @@ def refine_clusters(
 
 
 def _sample(chain: Chain) -> tuple[Integers, pd.DataFrame]:
-    """Partitions and their measures. If one draw is too like the next, go on with more between."""
+    """Partitions and their measures. While they are slow to mix, go on with more sweeps between."""
     for thinning in _THINNINGS:
         if thinning > 1:
             chain.settle()
         draws = chain.draws(thinning)
         partitions = np.array([next(draws) for _ in progress(range(_KEPT), "Sampling partitions")])
         measured = np.array([measure(chain.partition.points, labels) for labels in partitions])
-        # If successive draws correlate by r, a squared step averages 2 (1 - r) variances.
-        steps = np.mean(np.diff(measured, axis=0) ** 2, axis=0)
-        if not (steps < 2 * (1 - _MOST_CORRELATION) * measured.var(axis=0)).any():
+        if not _slow_to_mix(measured):
             break
     return partitions, pd.DataFrame(measured, columns=QUANTITIES)
+
+
+def _slow_to_mix(draws: Floats) -> bool:
+    """Whether, in any column, each draw is too like the last, or the halves are an sd apart."""
+    (early, late), variances = np.array_split(draws, 2), draws.var(axis=0)
+    # If successive draws correlate by r, a squared step averages 2 (1 - r) variances.
+    sticky = np.mean(np.diff(draws, axis=0) ** 2, axis=0) < 2 * (1 - _MOST_CORRELATION) * variances
+    return bool((sticky | ((early.mean(axis=0) - late.mean(axis=0)) ** 2 > variances)).any())
 
 
 def _by_majority(strips: Strips, labels: Integers, partitions: Integers) -> Integers:

@@ -1,0 +1,75 @@
+"""The short cuts that spend effort where it counts must not change the answers."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+
+from mixlab import spatial
+from mixlab.spatial import _bootstrap
+from mixlab.spatial._partition_chain import Chain
+from mixlab.spatial._pattern import prepare
+from mixlab.spatial._visits import _turns
+from mixlab.spatial.refinement import _slow_to_mix
+
+
+def prepared(truth):
+    pattern = prepare(truth.points, None, None, np.random.default_rng(0))
+    labels = np.empty_like(truth.labels)
+    labels[pattern.rows] = truth.labels
+    return pattern, labels
+
+
+@pytest.mark.parametrize("window", [(0, 8000, 0, 8000), (0, 40_000, 0, 1500), (0, 1500, 0, 40_000)])
+def test_tiles_are_compact_and_share_the_clusters_equally(window):
+    pattern, labels = prepared(spatial.double_matern(window, rng=0))
+    rows, columns = _bootstrap._tiling(pattern.window, labels)
+    look_alikes = _bootstrap._look_alikes(pattern, labels, rows, columns, np.random.default_rng(1))
+    tiles = list(itertools.islice(look_alikes, rows * columns))
+    assert len(tiles) >= 6
+    assert sum(len(tile.points) for tile in tiles) == pytest.approx(len(labels), rel=0.01)
+    assert np.ptp([len(tile.radii) for tile in tiles]) <= 2
+    sides = np.array([np.ptp(tile.points, axis=0) for tile in tiles])
+    assert (sides.max(axis=1) < 6 * sides.min(axis=1)).all()
+
+
+@pytest.mark.parametrize("proportion", [0.5, 1])
+def test_tiles_give_about_the_intervals_that_whole_patterns_do(proportion, monkeypatch):
+    points = spatial.double_matern((0, 6000, 0, 6000), proportion=proportion, rng=2).points
+
+    def widths():
+        fits = [spatial.gammics(points, rng=seed).intervals for seed in range(5)]
+        return np.mean([np.log(limits["high"] / limits["low"]) for limits in fits], axis=0)
+
+    from_tiles = widths()
+    monkeypatch.setattr(_bootstrap, "_POINTS_IN_A_TILE", 10**9)
+    assert from_tiles == pytest.approx(widths(), rel=0.4)
+
+
+def test_each_point_has_its_share_of_turns_and_none_has_none():
+    turns = _turns(np.array([0, 0.25, 0.7, 5]), np.random.default_rng(3))
+    counts = np.bincount(np.concatenate(list(itertools.islice(turns, 100))))
+    assert counts == pytest.approx([4, 25, 70, 100], abs=1)
+
+
+def test_a_short_burn_in_mends_a_start_with_clusters_lost_and_joined():
+    pattern, labels = prepared(spatial.double_matern(proportion=0.6, radius=10, rng=4))
+    start = np.where(labels % 5 == 0, -1, labels)
+    start[start == 2] = 1
+    chain = Chain(pattern.strips, start, 8, np.random.default_rng(5))
+    found = next(chain.draws(1))
+    assert np.mean((found < 0) != (labels < 0)) < 0.02
+    assert found.max() == pytest.approx(labels.max(), abs=2)
+
+
+def test_slow_chains_are_told_from_quick_ones():
+    noise = np.random.default_rng(6).normal(size=(200, 50, 1))
+
+    def alarms(chains):
+        return np.mean([_slow_to_mix(draws) for draws in chains])
+
+    assert alarms(noise) < 0.02
+    assert alarms(lfilter([1], [1, -0.95], noise, axis=1)) > 0.9
+    assert alarms(noise + 2 * (np.arange(50) >= 25)[:, None]) > 0.9
+    assert not _slow_to_mix(np.array([[0.0, np.nan, 5]] * 50))
