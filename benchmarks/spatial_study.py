@@ -1,6 +1,6 @@
 """Score every method of mixlab.spatial on simulated patterns, and write the table for lesson 13.
 
-Takes about nine minutes. With --report, only prints the tables of the study on file.
+Takes about two minutes. With --report, only prints the tables of the study on file.
 """
 
 import itertools

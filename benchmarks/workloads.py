@@ -292,7 +292,7 @@ for name, method in [
     ("gammics, no intervals", partial(spatial.gammics, intervals=False)),
     ("refine_clusters", spatial.refine_clusters),
 ]:
-    workload(name, 500, "{} points", growth=40)(partial(point_clusters, method))
+    workload(name, 500, "{} points")(partial(point_clusters, method))
 
 
 def four_samples(n: int) -> list[pd.Series]:

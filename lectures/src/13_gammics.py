@@ -239,7 +239,7 @@ print("without the guard:", *(f"{one.proportion:.1f}" for one in bare))
 print("with it:          ", *(f"{spatial.gammics(x, rng=rng).proportion:.1f}" for x in noise))
 
 # %% [markdown]
-# Anything from almost none to 0.9: a mixture of two will find two. As Schäfer suggests, the library
+# Anything from 0.1 to 0.9: a mixture of two will find two. As Schäfer suggests, the library
 # first runs lesson 12's Monte Carlo test as a **guard**, and reports 0 unless that finds
 # clustering.
 #
@@ -277,9 +277,9 @@ packed.summary().assign(bare=bare.summary(), guarded=guarded.summary()).round(2)
 # - for a cluster, the intensity of clusters, times the prior probability of its size, times the
 #   likelihood of its points as one round normal cloud.
 #
-# `refine_clusters` starts from the clusters of GAMMICS. It moves one point at a time by Gibbs
-# steps, and splits or merges clusters by Metropolis steps, learning the typical size and spread as
-# it goes. Here is the most crowded part of a harder pattern, with loose clusters and
+# `refine_clusters` starts from the clusters of GAMMICS. It moves single points and small groups by
+# Gibbs steps, and splits or merges clusters by Metropolis steps, learning the typical size and
+# spread as it goes. Here is the most crowded part of a harder pattern, with loose clusters and
 # metaclusters. (The first run takes a few seconds longer, to compile the sampler.)
 
 # %%
@@ -333,13 +333,14 @@ errors.groupby(study["method"], sort=False).median().round(1)
 # These are median errors in %; $H$ gives only a radius. The thesis has its own settings and code,
 # so we can compare only the rankings. Here are its claims, each with our finding.
 #
-# - __$H$ and both Dirichlet process methods do poorly.__ We agree.
+# - __$H$ and both Dirichlet process methods do poorly.__ We agree. A Dirichlet process does well
+#   only where singletons are few.
 # - __GAMMICS beats a well-informed DBSCAN on three of the four measures.__ So it does here, even in
 #   the row without our splitting, but not on the same three. The thesis loses on the proportion; we
 #   win there, and are about level on misclassification. If DBSCAN may tune `min_points` too, it
 #   moves ahead on radius and misclassification.
-# - __The unweighted cutoff is better.__ We agree for size and radius, by about one percentage
-#   point.
+# - __The unweighted cutoff is better.__ We agree, though narrowly: by one percentage point on
+#   size, and half a point on radius.
 #
 # The central claim stands: GAMMICS rivals a DBSCAN that was shown the answer. The partition model
 # is ahead of both, most clearly on size, though its round clusters are close to the simulator's,
@@ -449,15 +450,15 @@ pd.concat(tables).round(2)
 # size of 34 describes hardly any of its clusters, which are mostly far smaller or far larger.
 #
 # The intervals are wide. On simulated Ras, GAMMICS placed the radius within about 10%. Here it
-# allows anything from 8 to 34 nm, and a size from 20 to 60. That is not the range of the individual
+# allows anything from 7 to 37 nm, and a size from 18 to 65. That is not the range of the individual
 # clusters. It says that when we simulate patterns like this fit, whose means we know, GAMMICS makes
 # errors large enough to leave a factor of about two in doubt, either way. Two cells with radii of
 # 16 and 25 nm could not be told apart by such intervals.
 #
-# The partition model's rings look more convincing, but its interval for the size runs from 5 to
+# The partition model's rings look more convincing, but its interval for the size runs from 3 to
 # over 1,000, which is to say that it has not measured the size. The winner of the contest gives the
-# vaguer answer here. R-hat is well above 1 for both methods, too. Their short chains move slowly
-# when the gammas have no valley and clusters have hundreds of points.
+# vaguer answer here. Its R-hat for the size is well above 1, too. A chain moves slowly when
+# splitting a cluster means moving hundreds of points at once.
 #
 # Even wide intervals can miss. The bootstrap simulates evenly filled discs, so it leaves out the
 # fading edges, and the coverage that we measured need not hold. Nor does it know about blinking:
