@@ -219,7 +219,7 @@ for name, points in [("A", noise), ("B", faint), ("C", more_noise)]:
 # clustered only at $p = 0.01$.
 
 # %%
-# alt: A grey histogram of the test statistic in 99 random patterns, all below 7 nm. A vertical
+# alt: A grey histogram of the test statistic in 99 random patterns, all below 8 nm. A vertical
 # alt: line for pattern B stands far to the right of it.
 test = spatial.clustering_test(faint, window=WINDOW, rng=0)
 test.plot().set(xlabel="largest excess of L over its mean in random patterns (nm)")

@@ -137,6 +137,14 @@ def test_repeated_rows_are_merged(digits):
     assert (np.ptp(fit.labels.reshape(3, -1), axis=0) == 0).all()
 
 
+@pytest.mark.parametrize("method", [gammics, refine])
+def test_rows_that_differ_by_float_error_are_repeats(method):
+    points = TRUTH.points
+    fit = method(np.vstack([points, points / 1000 * 1000, points / 160 * 160, points * 0.7 / 0.7]))
+    assert fit.merged == pytest.approx(3 * len(points), abs=3)
+    assert_close(fit, TRUTH)
+
+
 @pytest.mark.parametrize("turn", [np.eye(2), [[0.8, 0.6], [-0.6, 0.8]]])
 def test_rounding_is_found_and_undone(turn):
     fit = gammics(np.round(TRUTH.points / 5) * 5 @ turn)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mixlab._labels import labelled
+from mixlab._units import power_of_two
 from mixlab._validation import Floats, Integers, as_table, number, row_labels, within_limit
 from mixlab.spatial._linking import links
 from mixlab.spatial._strips import Strips
@@ -15,6 +16,7 @@ from mixlab.spatial.window import Window, as_window, convex_hull, require_ordina
 
 FEWEST_POINTS = 30
 MOST_POINTS = 1_000_000
+_FINEST = 2.0**-40  # of the pattern's extent
 
 
 @dataclass(frozen=True)
@@ -72,16 +74,19 @@ def require_spread(points: Floats) -> None:
 def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator) -> Pattern:
     """Spread rounded points over their grid cells, merge repeated rows, and rescale."""
     coordinates = as_points(points, at_least=FEWEST_POINTS)
+    origin = coordinates.mean(axis=0)
+    # Rows that differ only in their last bits are repeats too, and rescaling could make them equal.
+    grain = _FINEST * power_of_two(np.abs(coordinates - origin).max())
+    snapped = np.round((coordinates - origin) / grain) * grain
     _, first, rows, copies = np.unique(
-        coordinates @ [1, 1j], return_index=True, return_inverse=True, return_counts=True
+        snapped @ [1, 1j], return_index=True, return_inverse=True, return_counts=True
     )
     if len(first) < FEWEST_POINTS:
         raise ValueError(
             f"points has only {len(first)} distinct position(s), and this needs at least "
             f"{FEWEST_POINTS}. Supply more data, or export the coordinates with more digits."
         )
-    origin = coordinates.mean(axis=0)
-    positions = coordinates[first] - origin
+    positions = snapped[first]
     require_spread(positions)
     side = _rounding(positions, copies, resolution)
     step = float(np.hypot(*side))
