@@ -17,6 +17,7 @@ def add_pairs(
 ) -> None:
     """Add 1 / overlap for each pair to the first of the ``distances`` that reaches across it.
 
+    ``members`` holds each point's x, y and pattern, and ``sums`` has a row for each pattern.
     ``guesses`` says where to start searching the distances, for equal steps up to the longest.
     """
     (x, y, pattern), (to_pixels, shares, least) = members, overlap

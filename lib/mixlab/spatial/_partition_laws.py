@@ -18,11 +18,8 @@ _compiled = njit(cache=True, error_model="numpy")
 @_compiled
 def cloud_terms(sizes: Any, shape: float, scale: float) -> Any:
     """The log of a block's likelihood M, but for its term in S."""
-    terms, constant, per_point = (
-        np.empty(len(sizes)),
-        math.lgamma(shape),
-        math.log(math.tau * scale),
-    )
+    terms, per_point = np.empty(len(sizes)), math.log(math.tau * scale)
+    constant = math.lgamma(shape)
     for row, m in enumerate(sizes):
         terms[row] = math.lgamma(shape + m - 1) - constant - math.log(m) - (m - 1) * per_point
     return terms

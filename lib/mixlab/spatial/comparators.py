@@ -66,7 +66,7 @@ def dbscan(points: Any, eps: float, *, min_points: int = 3) -> Clusters:
 
 
 def _quick_tree(points: Floats) -> KDTree:
-    """Built in a third of the usual time. Unlike `Strips`, it can stop searching at ``eps``."""
+    """Built in a third of the usual time. Unlike `Strips`, it gives a kth neighbour alone."""
     return KDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
 
 

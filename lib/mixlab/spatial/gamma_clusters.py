@@ -121,8 +121,8 @@ def gammics(
 
     typical = np.median(states, axis=0)
 
-    def refit(copy: Strips, probed: Window | None) -> Floats:
-        return DistanceMixture(copy, variant, probed, rng).quick_estimates(typical)
+    def refit(copy: Strips, outline: Window | None) -> Floats:
+        return DistanceMixture(copy, variant, outline, rng).quick_estimates(typical)
 
     limits = None
     if intervals:

@@ -1,5 +1,6 @@
 """Refining GAMMICS: a posterior over partitions into singletons and clusters."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from mixlab.spatial.window import Window
 _METHOD = "Partition model"
 _BURN_IN, _KEPT, _THINNINGS = 8, 50, (1, 4, 12)
 _MOST_CORRELATION = 0.7
-_REPLICATES = 8
+_REPLICATES, _REFIT_BURN_IN, _REFIT_KEPT = 8, 3, 5
 
 
 def refine_clusters(
@@ -76,10 +77,10 @@ def refine_clusters(
     probabilities = (partitions >= 0).mean(axis=0)
     labels = _by_majority(pattern.strips, binder_partition(partitions), partitions)
 
-    def refit(copy: Strips, probed: Window | None) -> Floats:
-        start = DistanceMixture(copy, variant, probed, rng).labels(state)
-        short = Chain(copy, start, 3, rng).draws(1)
-        return np.median([measure(copy.points, next(short)) for _ in range(5)], axis=0)
+    def refit(copy: Strips, outline: Window | None) -> Floats:
+        start = DistanceMixture(copy, variant, outline, rng).labels(state)
+        short = islice(Chain(copy, start, _REFIT_BURN_IN, rng).draws(1), _REFIT_KEPT)
+        return np.median([measure(copy.points, drawn) for drawn in short], axis=0)
 
     limits = None
     if intervals:
