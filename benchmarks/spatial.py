@@ -1,10 +1,6 @@
-"""Time mixlab.spatial, count its false alarms, and try its intervals on large patterns.
-
-Accuracy is in spatial_study.py.
-"""
+"""Time mixlab.spatial, and count its false alarms on noise. Accuracy is in spatial_study.py."""
 
 import functools
-import itertools
 import time
 
 import numpy as np
@@ -86,33 +82,8 @@ def false_alarms(patterns: int = 100) -> None:
     print_table(["500 random points", "called unclustered"], rows)
 
 
-def large_patterns() -> None:
-    """The coverage of the intervals where they come from tiles, at about 12,500 points."""
-    window, rng, rows = (0, 10_000, 0, 10_000), np.random.default_rng(61_203), []
-    grid = list(itertools.product([0.2, 0.4, 0.6, 0.8], [5, 10, 15], [10, 20, 30], [0, 0.5]))
-    for radii, cv in (("equal", 0), ("unequal", 0.5)):
-        held = {spatial.gammics: [], spatial.refine_clusters: []}
-        for p, size, radius, share in grid:
-            truth = spatial.double_matern(
-                window,
-                proportion=p,
-                mean_size=size,
-                radius=radius,
-                meta_share=share,
-                radius_cv=cv,
-                rng=rng,
-            )
-            for method, record in held.items():
-                limits = method(truth.points, window=window, rng=rng).intervals
-                record.append(truth.summary()["truth"].between(limits["low"], limits["high"]))
-        for method, record in held.items():
-            rows.append([method.__name__, radii, *(f"{x:.0%}" for x in np.mean(record, axis=0))])
-    print_table(["12,500 points", "radii", "proportion", "mean_size", "mean_radius"], rows)
-
-
 if __name__ == "__main__":
     races()
     false_alarms()
     scaling()
     real_data()
-    large_patterns()

@@ -1,6 +1,7 @@
 """Score every method of mixlab.spatial on simulated patterns, and write the table for lesson 13.
 
 Takes about two minutes. With --report, only prints the tables of the study on file.
+With --large, only tries the intervals on large patterns.
 """
 
 import itertools
@@ -29,6 +30,11 @@ VARIANTS = {
 }
 ERRORS = [*QUANTITIES, "misclassified"]
 TARGETS = {"GAMMICS": [4, 5, 6, 3], "Partition model": [1.5, 2, 3, 2]}
+
+
+def simulate(window: tuple, setting: tuple, rng: np.random.Generator) -> spatial.SimulatedPattern:
+    names = "proportion", "mean_size", "radius", "meta_share", "radius_cv"
+    return spatial.double_matern(window, **dict(zip(names, setting, strict=True)), rng=rng)
 
 
 def best_dbscan(truth: spatial.SimulatedPattern, choices: range) -> tuple[float, int]:
@@ -79,14 +85,7 @@ def run() -> pd.DataFrame:
     rows = []
     for number, (p, size, radius, meta_share, cv) in enumerate(tqdm(SETTINGS)):
         rng = np.random.default_rng([SEED, number])
-        truth = spatial.double_matern(
-            proportion=p,
-            mean_size=size,
-            radius=radius,
-            meta_share=meta_share,
-            radius_cv=cv,
-            rng=rng,
-        )
+        truth = simulate(WINDOW, (p, size, radius, meta_share, cv), rng)
         setting = {
             "pattern": number,
             "true_proportion": p,
@@ -130,7 +129,25 @@ def report(study: pd.DataFrame) -> None:
         print_table(["coverage", "interval", *QUANTITIES], rows)
 
 
+def large_patterns() -> None:
+    """The coverage of the intervals where they come from tiles, at about 12,500 points."""
+    window, rng, rows = (0, 10_000, 0, 10_000), np.random.default_rng(61_203), []
+    for radii, cv in (("equal", 0), ("unequal", 0.5)):
+        held = {spatial.gammics: [], spatial.refine_clusters: []}
+        for cell in GRID:
+            truth = simulate(window, (*cell, cv), rng)
+            for method, record in held.items():
+                limits = method(truth.points, window=window, rng=rng).intervals
+                record.append(truth.summary()["truth"].between(limits["low"], limits["high"]))
+        for method, record in held.items():
+            rows.append([method.__name__, radii, *(f"{x:.0%}" for x in np.mean(record, axis=0))])
+    print_table(["12,500 points", "radii", *QUANTITIES], rows)
+
+
 if __name__ == "__main__":
+    if "--large" in sys.argv:
+        large_patterns()
+        sys.exit()
     if "--report" not in sys.argv:
         path = Path(spatial.__file__).with_name("study.csv")
         run().round(2).to_csv(path, index=False, float_format="%g", lineterminator="\n")

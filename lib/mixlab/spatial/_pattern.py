@@ -75,9 +75,10 @@ def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator)
     """Spread rounded points over their grid cells, merge repeated rows, and rescale."""
     coordinates = as_points(points, at_least=FEWEST_POINTS)
     origin = coordinates.mean(axis=0)
+    centred = coordinates - origin
     # Rows that differ only in their last bits are repeats too, and rescaling could make them equal.
-    grain = _FINEST * power_of_two(np.abs(coordinates - origin).max())
-    snapped = np.round((coordinates - origin) / grain) * grain
+    grain = _FINEST * power_of_two(np.abs(centred).max())
+    snapped = np.round(centred / grain) * grain
     _, first, rows, copies = np.unique(
         snapped @ [1, 1j], return_index=True, return_inverse=True, return_counts=True
     )
@@ -98,7 +99,7 @@ def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator)
         region = convex_hull(positions)
     else:
         region = Window(as_window(window).corners - origin)
-        region.require_inside(coordinates - origin, slack=step)
+        region.require_inside(centred, slack=step)
     unit = float(np.sqrt(region.area / len(positions)))
     order = Strips(positions, stable=True).rows
     return Pattern(

@@ -136,7 +136,7 @@ def _fit(
     rng: np.random.Generator,
 ) -> SampledClusters:
     n = len(pattern.points)
-    partition = Partition(Strips(pattern.points, stable=True), np.full(n, -1), _NEIGHBOURS)
+    partition = Partition(pattern.strips, np.full(n, -1), _NEIGHBOURS)
     laws, log_rate = Laws(0.01, free=[VARIANCE, SHAPE]), 0.0
 
     def log_posterior(log_rate: float) -> float:

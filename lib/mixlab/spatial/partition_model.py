@@ -18,6 +18,7 @@ from mixlab.spatial.measures import number_clusters
 
 # The places of the parameters in `Laws`.
 VARIANCE, SHAPE, MEAN, DISPERSION = range(4)
+
 _MOST_TRIES = 40
 
 

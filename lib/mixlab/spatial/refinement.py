@@ -75,7 +75,7 @@ def refine_clusters(
     state = first_guess.quick_state()
     partitions, draws = _sample(Chain(pattern.strips, first_guess.labels(state), _BURN_IN, rng))
     probabilities = (partitions >= 0).mean(axis=0)
-    labels = _by_majority(pattern.strips, binder_partition(partitions), partitions)
+    labels = _by_majority(pattern.strips, binder_partition(partitions), partitions, probabilities)
 
     def refit(copy: Strips, outline: Window | None) -> Floats:
         start = DistanceMixture(copy, variant, outline, rng).labels(state)
@@ -111,13 +111,15 @@ def _slow_to_mix(draws: Floats) -> bool:
     return bool((sticky | ((early.mean(axis=0) - late.mean(axis=0)) ** 2 > variances)).any())
 
 
-def _by_majority(strips: Strips, labels: Integers, partitions: Integers) -> Integers:
+def _by_majority(
+    strips: Strips, labels: Integers, partitions: Integers, probabilities: Floats
+) -> Integers:
     """Take the accidents out of one draw.
 
     Points that are singletons in most draws leave their cluster. A singleton joins the cluster of
     a neighbour with which it is together in most draws.
     """
-    mostly_clustered = (partitions >= 0).mean(axis=0) > 0.5
+    mostly_clustered = probabilities > 0.5
     labels = np.where(mostly_clustered, labels, -1)
     strays = np.flatnonzero(mostly_clustered & (labels < 0))
     near = strips.nearest(13, Strips(strips.points[strays]))[1]

@@ -178,9 +178,7 @@ def unclustered_fields(pattern: Pattern, test: ClusteringTest) -> dict[str, Any]
 
 
 def median_estimates(draws: pd.DataFrame) -> Floats:
-    defined = [
-        values[~np.isnan(values)] for values in (draws[name].to_numpy() for name in QUANTITIES)
-    ]
+    defined = [values[~np.isnan(values)] for values in draws[QUANTITIES].to_numpy().T]
     return np.array([np.median(values) if len(values) else np.nan for values in defined])
 
 

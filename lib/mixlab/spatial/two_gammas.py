@@ -102,6 +102,7 @@ def crossing(w: float, a0: float, b0: float, a1: float, b1: float) -> float:
         low, high = (max(low, turn), high) if per_log > 0 else (low, min(high, turn))
     if not (low < high and log_ratio(low) > 0 > log_ratio(high)):
         return math.nan
+    # A fit needs a hundred crossings, and a call of SciPy's brentq costs more than this whole loop.
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         low, high = (middle, high) if log_ratio(middle) > 0 else (low, middle)
@@ -109,7 +110,7 @@ def crossing(w: float, a0: float, b0: float, a1: float, b1: float) -> float:
 
 
 def _bin(y: Floats) -> tuple[np.ndarray, Floats]:
-    """Pool values within 5% of each other, so that an iteration costs the same for any n.
+    """Pool values within about 10% of each other, so that an iteration costs the same for any n.
 
     Returns each bin's count, and its means of 1, log y and y.
     """
