@@ -5,6 +5,8 @@ import itertools
 import numpy as np
 import pytest
 from scipy.signal import lfilter
+from scipy.special import expit, logit
+from scipy.stats import gamma
 
 from mixlab import spatial
 from mixlab.spatial import _bootstrap
@@ -24,10 +26,10 @@ def prepared(truth):
 @pytest.mark.parametrize("window", [(0, 8000, 0, 8000), (0, 40_000, 0, 1500), (0, 1500, 0, 40_000)])
 def test_tiles_are_compact_and_share_the_clusters_equally(window):
     pattern, labels = prepared(spatial.double_matern(window, rng=0))
-    rows, columns = _bootstrap._tiling(pattern.window, labels)
-    look_alikes = _bootstrap._look_alikes(pattern, labels, rows, columns, np.random.default_rng(1))
-    tiles = list(itertools.islice(look_alikes, rows * columns))
-    assert len(tiles) >= 6
+    tiling = _bootstrap._tiling(pattern.window, labels)
+    look_alikes = _bootstrap._look_alikes(pattern, labels, tiling, np.random.default_rng(1))
+    tiles = list(itertools.islice(look_alikes, len(tiling)))
+    assert len(tiles) == min(len(labels) // 700, (labels.max() + 1) // 40) >= 6
     assert sum(len(tile.points) for tile in tiles) == pytest.approx(len(labels), rel=0.01)
     assert np.ptp([len(tile.radii) for tile in tiles]) <= 2
     sides = np.array([np.ptp(tile.points, axis=0) for tile in tiles])
@@ -45,6 +47,18 @@ def test_tiles_give_about_the_intervals_that_whole_patterns_do(proportion, monke
     from_tiles = widths()
     monkeypatch.setattr(_bootstrap, "_POINTS_IN_A_TILE", 10**9)
     assert from_tiles == pytest.approx(widths(), rel=0.4)
+
+
+@pytest.mark.parametrize("radius", [2, 25])
+def test_interpolated_probabilities_are_those_of_bayes_rule(radius):
+    fit = spatial.gammics(spatial.double_matern(radius=radius, rng=7).points, rng=0)
+    draws, squares = fit.draws, fit.distances[:, None] ** 2
+    clustered, alone = (
+        gamma.logpdf(squares, draws[f"shape_{kind}"], scale=1 / draws[f"rate_{kind}"])
+        for kind in ("clustered", "singleton")
+    )
+    exact = expit(clustered - alone + logit(draws["weight"].to_numpy())).mean(axis=1)
+    assert fit.probabilities == pytest.approx(exact, abs=5e-4)
 
 
 def test_each_point_has_its_share_of_turns_and_none_has_none():

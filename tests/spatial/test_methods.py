@@ -95,6 +95,15 @@ def test_noise_in_a_round_cell_is_unclustered(step):
     assert verdicts.count("unclustered") >= 19
 
 
+def test_the_intervals_of_gammics_allow_for_the_wide_clusters_that_its_cutoff_trims():
+    held = []
+    for seed in range(30):
+        truth = spatial.double_matern((0, 6000, 0, 6000), radius_cv=0.5, rng=seed)
+        limits = spatial.gammics(truth.points, rng=seed).intervals
+        held.append(truth.summary()["truth"].between(limits["low"], limits["high"]))
+    assert np.mean(held, axis=0).min() >= 0.85
+
+
 def test_a_large_pattern_is_tested_whole_unless_a_few_of_its_points_settle_it():
     window = (0, 9000, 0, 9000)
     clear, faint, none = (
@@ -106,8 +115,8 @@ def test_a_large_pattern_is_tested_whole_unless_a_few_of_its_points_settle_it():
         for share in (0.6, 0.02, 0)
     )
     assert [clear.verdict, faint.verdict, none.verdict] == ["clustered", "clustered", "unclustered"]
-    # Chance moves L in proportion to 1 / n, and the first look takes 15 sqrt(n) of about 10,000.
-    assert clear.simulated.mean() / none.simulated.mean() == pytest.approx(6.7, rel=0.3)
+    # Chance moves L in proportion to 1 / n, and the first look takes 8 sqrt(n) of about 10,000.
+    assert clear.simulated.mean() / none.simulated.mean() == pytest.approx(12.5, rel=0.3)
     assert faint.simulated.mean() / none.simulated.mean() == pytest.approx(1, rel=0.3)
 
 

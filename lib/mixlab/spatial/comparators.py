@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.spatial import KDTree
 from scipy.special import gammaln
 
@@ -25,9 +24,9 @@ from mixlab.spatial._linking import connected, links
 from mixlab.spatial._pattern import Pattern, as_points, prepare
 from mixlab.spatial._strips import Strips
 from mixlab.spatial._visits import evenly
-from mixlab.spatial.measures import QUANTITIES, measure, number_clusters
+from mixlab.spatial.measures import measure, number_clusters
 from mixlab.spatial.partition_model import SHAPE, VARIANCE, Laws, Partition
-from mixlab.spatial.results import Clusters, SampledClusters, by_chain, sampled_fields
+from mixlab.spatial.results import Clusters, SampledClusters, as_draws, sampled_fields
 
 _BURN_IN, _KEPT, _THINNING = 200, 50, 2
 _NEIGHBOURS = 12
@@ -158,7 +157,7 @@ def _fit(
         partition.sweep(weights, evenly(partition, rng), rng)
         if sweep >= 0 and sweep % _THINNING == 0:
             kept.append(clusters_of(partition, laws))
-    draws = pd.DataFrame([measure(pattern.points, labels) for labels in kept], columns=QUANTITIES)
+    draws = as_draws(np.array([measure(pattern.points, labels) for labels in kept]))
     probabilities = (np.array(kept) >= 0).mean(axis=0)
-    fields = sampled_fields(pattern, by_chain(draws, 1), binder_partition(kept), probabilities)
+    fields = sampled_fields(pattern, draws, binder_partition(kept), probabilities)
     return SampledClusters(method, **fields)

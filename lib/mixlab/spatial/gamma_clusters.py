@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mixlab._progress import progress
 from mixlab._validation import Floats, Integers, Seed, as_generator, one_of, true_or_false
@@ -18,15 +17,15 @@ from mixlab.spatial._strips import Strips
 from mixlab.spatial.guard import guard as run_guard
 from mixlab.spatial.guard import probe_distances
 from mixlab.spatial.measures import (
-    QUANTITIES,
     RADIUS_RULES,
     cluster_radii,
     measure,
     number_clusters,
 )
 from mixlab.spatial.results import (
+    Draws,
     GammicsFit,
-    by_chain,
+    as_draws,
     median_estimates,
     sampled_fields,
     unclustered_fields,
@@ -121,17 +120,20 @@ def gammics(
 
     typical = np.median(states, axis=0)
 
-    def refit(copy: Strips, outline: Window | None) -> Floats:
-        return DistanceMixture(copy, variant, outline, rng).quick_estimates(typical)
+    def refit(points: Floats, outline: Window | None) -> Floats:
+        return DistanceMixture(Strips(points), variant, outline, rng).quick_estimates(typical)
 
     limits = None
     if intervals:
         estimates = median_estimates(draws)
-        limits = bootstrap_intervals(pattern, labels, estimates, refit, probed, _REPLICATES, rng)
+        limits = bootstrap_intervals(
+            pattern, labels, estimates, refit, probed, _REPLICATES, rng, one_cutoff=True
+        )
     draws["cutoff"] *= pattern.unit
-    draws[["rate_clustered", "rate_singleton"]] /= model.scale * pattern.unit**2
-    draws = by_chain(draws, len(_STARTING_WEIGHTS))
-    fields = sampled_fields(pattern, draws, labels, model.probabilities(states), test, limits)
+    for rate in ("rate_clustered", "rate_singleton"):
+        draws[rate] /= model.scale * pattern.unit**2
+    probabilities, chains = model.probabilities(states), len(_STARTING_WEIGHTS)
+    fields = sampled_fields(pattern, draws, labels, probabilities, test, limits, chains)
     return GammicsFit("GAMMICS", distances=distances, **fields)
 
 
@@ -173,18 +175,18 @@ class DistanceMixture:
             chains = [self._kept(settled) for _ in starts]
         return np.vstack(chains)
 
-    def measure(self, states: Floats) -> tuple[pd.DataFrame, Integers]:
+    def measure(self, states: Floats) -> tuple[Draws, Integers]:
         """The three quantities in each state, and the partition at the median cutoff."""
         cutoffs, crossed = np.array([self._cutoff(state) for state in states.tolist()]).T
         pairs, lengths = self._links(cutoffs.max())
         # Many cutoffs fall between the same two links, and give the same partition.
         counts, which = np.unique(np.searchsorted(lengths, cutoffs, "right"), return_inverse=True)
-        draws = pd.DataFrame(self._measure_as_links_grow(pairs, counts)[which], columns=QUANTITIES)
-        draws[two_gammas.PARAMETERS] = states
+        draws = as_draws(self._measure_as_links_grow(pairs, counts)[which])
+        draws |= zip(two_gammas.PARAMETERS, states.T.copy(), strict=True)
         if not self._has_probes:
             draws["proportion"] = draws["weight"]
         labels = self._partition(self.points, pairs[lengths <= np.median(cutoffs)])
-        return draws.assign(cutoff=cutoffs, crossed=crossed.astype(bool)), labels
+        return draws | {"cutoff": cutoffs, "crossed": crossed.astype(bool)}, labels
 
     def quick_estimates(self, start: Floats) -> Floats:
         """The three quantities at the median of a short chain that starts near its target."""

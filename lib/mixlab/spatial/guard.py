@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 _SIMULATIONS = 99
 _MOST_TESTED, _POINTS_AT_ONCE = 25_000, 6_000
-# Among 15 sqrt(n) of n random points, about 350 pairs are within the spacing.
-_FIRST_LOOK, _BEYOND_DOUBT = 15, 2
+# Among 8 sqrt(n) of n random points, about 100 pairs are within the spacing.
+_LOOKS, _FEWEST_FOR_LOOKS, _BEYOND_DOUBT = (8, 24), 2000, 2
 _DISTANCES = np.linspace(0.05, 1, 20)  # in units of the spacing, sqrt(area / n)
 _PROBES = 2000
 _LEAST_BACKGROUND = 0.02
@@ -80,9 +80,10 @@ def clustering_test(
 
         p = (1 + number of simulated statistics >= the observed one) / 100
 
-    From about 2,000 points, a random 15 sqrt(n) are tested first. That settles it if their
-    statistic is over twice the largest simulated one, which chance all but never gives. If not,
-    all are tested, or a random 25,000 at most. The options are those of `gammics`.
+    From 2,000 points, a random 8 sqrt(n) are tested first, and then 24 sqrt(n) if that is under a
+    third. A statistic over twice the largest simulated one settles it, since chance all but never
+    gives that. If not, all are tested, or a random 25,000 at most. The options are those of
+    `gammics`.
 
     Examples
     --------
@@ -96,8 +97,8 @@ def clustering_test(
 
 def guard(pattern: Pattern, rng: np.random.Generator) -> ClusteringTest:
     n = min(len(pattern.points), _MOST_TESTED)
-    few = round(_FIRST_LOOK * len(pattern.points) ** 0.5)
-    for size in [few, n] if 3 * few <= n else [n]:
+    parts = [round(look * len(pattern.points) ** 0.5) for look in _LOOKS if n >= _FEWEST_FOR_LOOKS]
+    for size in [*(part for part in parts if 3 * part <= n), n]:
         observed, simulated = _statistics(pattern, size, rng)
         if observed > _BEYOND_DOUBT * simulated.max():
             break

@@ -4,7 +4,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mixlab._progress import progress
 from mixlab._validation import Floats, Integers, Seed, as_generator, true_or_false
@@ -15,10 +14,11 @@ from mixlab.spatial._pattern import prepare
 from mixlab.spatial._strips import Strips
 from mixlab.spatial.gamma_clusters import DistanceMixture, Variant
 from mixlab.spatial.guard import guard
-from mixlab.spatial.measures import QUANTITIES, measure, number_clusters
+from mixlab.spatial.measures import measure, number_clusters
 from mixlab.spatial.results import (
+    Draws,
     SampledClusters,
-    by_chain,
+    as_draws,
     median_estimates,
     sampled_fields,
     unclustered_fields,
@@ -77,7 +77,9 @@ def refine_clusters(
     probabilities = (partitions >= 0).mean(axis=0)
     labels = _by_majority(pattern.strips, binder_partition(partitions), partitions, probabilities)
 
-    def refit(copy: Strips, outline: Window | None) -> Floats:
+    def refit(points: Floats, outline: Window | None) -> Floats:
+        # In the order of space, as the pattern's own points are.
+        copy = Strips(points[Strips(points).rows])
         start = DistanceMixture(copy, variant, outline, rng).labels(state)
         short = islice(Chain(copy, start, _REFIT_BURN_IN, rng).draws(1), _REFIT_KEPT)
         return np.median([measure(copy.points, drawn) for drawn in short], axis=0)
@@ -86,11 +88,11 @@ def refine_clusters(
     if intervals:
         estimates = median_estimates(draws)
         limits = bootstrap_intervals(pattern, labels, estimates, refit, probed, _REPLICATES, rng)
-    fields = sampled_fields(pattern, by_chain(draws, 1), labels, probabilities, test, limits)
+    fields = sampled_fields(pattern, draws, labels, probabilities, test, limits)
     return SampledClusters(_METHOD, **fields)
 
 
-def _sample(chain: Chain) -> tuple[Integers, pd.DataFrame]:
+def _sample(chain: Chain) -> tuple[Integers, Draws]:
     """Partitions and their measures. While they are slow to mix, go on with more sweeps between."""
     for thinning in _THINNINGS:
         if thinning > 1:
@@ -100,7 +102,7 @@ def _sample(chain: Chain) -> tuple[Integers, pd.DataFrame]:
         measured = np.array([measure(chain.partition.points, labels) for labels in partitions])
         if not _slow_to_mix(measured):
             break
-    return partitions, pd.DataFrame(measured, columns=QUANTITIES)
+    return partitions, as_draws(measured)
 
 
 def _slow_to_mix(draws: Floats) -> bool:

@@ -136,34 +136,45 @@ class GammicsFit(SampledClusters):
         return plot_gammas(np.asarray(self.distances), self._require_draws(), ax)
 
 
+Draws = dict[str, Floats]
+
+
+def as_draws(measured: Floats) -> Draws:
+    """Name the columns of a table that has the three quantities of one draw in each row."""
+    return dict(zip(QUANTITIES, measured.T, strict=True))
+
+
 def sampled_fields(
     pattern: Pattern,
-    draws: pd.DataFrame,
+    draws: Draws,
     labels: Integers,
     probabilities: Floats,
     test: ClusteringTest | None = None,
-    intervals: pd.DataFrame | None = None,
+    limits: Floats | None = None,
+    chains: int = 1,
 ) -> dict[str, Any]:
-    """The fields of `SampledClusters`, back in the caller's unit and order of rows."""
-    radii = draws["mean_radius"].dropna()
-    if len(radii) and pattern.resolution > 0.75 * pattern.unit * radii.median():
+    """The fields of `SampledClusters`, back in the caller's unit and order of rows.
+
+    The ``chains`` follow one another in the ``draws``. ``limits`` has a row for each quantity.
+    """
+    if pattern.resolution > 0.75 * pattern.unit * median_estimates(draws)[2]:
         raise ValueError(
             f"The coordinates are rounded to steps of {pattern.resolution:.3g}, which is too "
             "coarse to measure clusters this small. Export them with more digits, or pass "
             "resolution=0 if they are exact."
         )
-    draws = draws.assign(
-        mean_radius=pattern.radius_in_callers_unit(draws["mean_radius"].to_numpy())
-    )
-    if intervals is not None:
-        intervals = intervals.copy()
-        limits = intervals.loc["mean_radius"].to_numpy()
-        intervals.loc["mean_radius"] = pattern.radius_in_callers_unit(limits)
-    medians = [0.0, np.nan, np.nan] if draws.empty else median_estimates(draws).tolist()
+    draws = draws | {"mean_radius": pattern.radius_in_callers_unit(draws["mean_radius"])}
+    intervals, count = None, len(draws["mean_radius"])
+    if limits is not None:
+        limits = np.vstack([limits[:2], pattern.radius_in_callers_unit(limits[2])])
+        intervals = pd.DataFrame(limits, QUANTITIES, ["low", "high"])
+    levels, places = [range(chains), range(count // chains)], np.indices((chains, count // chains))
+    index = pd.MultiIndex(levels, places.reshape(2, -1), names=["chain", "draw"])
+    medians = median_estimates(draws).tolist() if count else [0.0, np.nan, np.nan]
     return dict(zip(QUANTITIES, medians, strict=True)) | {
         "points": pattern.coordinates,
         "labels": pattern.by_row(labels, "cluster"),
-        "draws": draws,
+        "draws": pd.DataFrame(draws, index if count else None),
         "probabilities": pattern.by_row(probabilities, "probability"),
         "intervals": intervals,
         "test": test,
@@ -173,16 +184,10 @@ def sampled_fields(
 
 
 def unclustered_fields(pattern: Pattern, test: ClusteringTest) -> dict[str, Any]:
-    n, nothing = len(pattern.points), pd.DataFrame(columns=QUANTITIES, dtype=float)
+    n, nothing = len(pattern.points), as_draws(np.empty((0, len(QUANTITIES))))
     return sampled_fields(pattern, nothing, np.full(n, -1), np.zeros(n), test)
 
 
-def median_estimates(draws: pd.DataFrame) -> Floats:
-    defined = [values[~np.isnan(values)] for values in draws[QUANTITIES].to_numpy().T]
+def median_estimates(draws: Draws) -> Floats:
+    defined = [draws[name][~np.isnan(draws[name])] for name in QUANTITIES]
     return np.array([np.median(values) if len(values) else np.nan for values in defined])
-
-
-def by_chain(draws: pd.DataFrame, chains: int) -> pd.DataFrame:
-    """Label draws that are stacked one chain after another."""
-    levels = [range(chains), range(len(draws) // chains)]
-    return draws.set_axis(pd.MultiIndex.from_product(levels, names=["chain", "draw"]))

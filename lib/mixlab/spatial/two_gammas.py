@@ -16,7 +16,8 @@ LOG_SHAPE_SD = 0.1
 RATE_PRIOR_SHAPE, RATE_PRIOR_RATE = 0.5, 0.01
 _PRIOR_SIZE = 2000
 _BIN_WIDTH = 0.1
-_HALVINGS = 52
+_HALVINGS = 28
+_KNOTS = 600
 
 
 def sample_two_gammas(
@@ -51,14 +52,17 @@ def log_odds_terms(w: float, a0: float, b0: float, a1: float, b1: float) -> tupl
 
 
 def clustered_probability(y: Floats, states: Floats) -> Floats:
-    """The chance that each value belongs to the first gamma, averaged over the states."""
-    features = np.array([np.ones(len(y)), np.log(y), y])
-    total = np.zeros(len(y))
+    """The chance that each value belongs to the first gamma, averaged over the states.
+
+    It is a smooth curve in log y, so it is worked out on a fine grid and interpolated.
+    """
+    logs = np.log(y)
+    grid = np.linspace(logs.min(), logs.max(), _KNOTS)
+    terms = np.array([log_odds_terms(*state) for state in states.tolist()])
     # Several times as fast as SciPy's expit. Odds that overflow give a chance of 0, as they should.
     with np.errstate(over="ignore"):
-        for state in states.tolist():
-            total += 1 / (1 + np.exp(np.negative(log_odds_terms(*state)) @ features))
-    return total / len(states)
+        chances = 1 / (1 + np.exp(-terms @ [np.ones(_KNOTS), grid, np.exp(grid)]))
+    return np.interp(logs, grid, chances.mean(axis=0))
 
 
 def gamma_crossing(shapes: Any, rates: Any, *, weight: float = 0.5) -> float:
@@ -106,7 +110,9 @@ def crossing(w: float, a0: float, b0: float, a1: float, b1: float) -> float:
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         low, high = (middle, high) if log_ratio(middle) > 0 else (low, middle)
-    return math.exp(middle)
+    # So short a stretch of the curve is straight, to the last digits.
+    above, below = log_ratio(low), log_ratio(high)
+    return math.exp(low + (high - low) * above / (above - below))
 
 
 def _bin(y: Floats) -> tuple[np.ndarray, Floats]:
