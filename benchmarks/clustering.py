@@ -133,6 +133,8 @@ def large() -> None:
     rows += race_mixture("heavily overlapping groups", groups(100_000, 2, 5, 2), 5)
     rows += race_mixture("separate groups", groups(50_000, 20, 5, 2), 5)
     rows += race_mixture("separate groups", groups(20_000, 60, 3, 1), 3)
+    rows += race_mixture("overlapping groups", groups(20_000, 60, 3, 0.4), 3)
+    rows += race_mixture("four groups", groups(20_000, 30, 4, 1), 5)
     print_table(RACE_HEADER, rows)
 
 

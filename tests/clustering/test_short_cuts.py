@@ -6,7 +6,8 @@ from scipy import optimize, special, stats
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from mixlab.clustering import _climb, _em, hierarchical
+from mixlab.clustering import _climb, _em, _groups, fit_multivariate_mixture, hierarchical
+from mixlab.clustering._mixture_search import _rounding_variances
 from mixlab.clustering._neighbour_chain import linkage_table
 
 
@@ -42,12 +43,18 @@ def log_joint(packed, points):
 
 
 @pytest.mark.parametrize(("rough", "error"), [(False, 1e-9), (True, 1e-3)])
-@pytest.mark.parametrize("columns", [1, 2, 4, 5, 11])
-def test_a_compiled_step_is_the_textbooks(columns, rough, error):
+@pytest.mark.parametrize(
+    ("columns", "apart"), [(1, 0), (2, 0), (4, 0), (5, 0), (11, 0), (17, 0), (17, 1.5), (24, 3)]
+)
+def test_a_compiled_step_is_the_textbooks(columns, apart, rough, error):
     rng = np.random.default_rng(columns)
     points, counts = rng.normal(size=(701, columns)), rng.uniform(1, 9, 701)
     factors = np.tril(rng.normal(0, 0.2, (3, columns, columns)), -1) + np.eye(columns)
     start = _em.pack(rng.uniform(1, 2, 3), rng.normal(0, 0.3, (3, columns)), factors)
+    # Where groups are apart, each component's sums skip the other groups' rows.
+    centres = rng.normal(0, apart, (3, columns))
+    points += centres[rng.integers(3, size=701)]
+    start[:, 1:, 0] += centres
     found = _em.Sample(points, counts, np.zeros(columns), 3).survey(start, rough)
 
     def height(packed):
@@ -87,3 +94,46 @@ def test_strides_end_a_climb_that_plain_em_would_crawl():
     assert len(climb.trace) < 45  # passes over the rows
     assert height < climb.trace[-1] - 1e-3
     assert climb.trace[-1] == pytest.approx(-best.fun, abs=1e-5)
+
+
+def three_groups(rng, noise, gap=12):
+    labels = rng.integers(3, size=len(noise))
+    return noise + gap * np.eye(noise.shape[1])[labels], labels
+
+
+@pytest.mark.parametrize(("columns", "gap"), [(3, 4), (3, 12), (20, 12)])
+def test_plain_groups_get_the_fit_of_the_full_search(columns, gap, monkeypatch):
+    rng = np.random.default_rng(5)
+    points, labels = three_groups(rng, rng.normal(size=(3000, columns)), gap)
+    assert _groups.plain_centres(points, np.ones(3000), [labels], 3) is not None
+    quick = fit_multivariate_mixture(points, 3, rng=0)
+    monkeypatch.setattr(_groups, "plain_centres", lambda *_: None)
+    full = fit_multivariate_mixture(points, 3, rng=0)
+    assert quick.converged
+    assert quick.log_likelihood == pytest.approx(full.log_likelihood, abs=1e-4)
+    np.testing.assert_allclose(quick.covariances, full.covariances, atol=1e-3)
+
+
+@pytest.mark.parametrize("doubt", ["overlap", "tails", "joined", "cut", "needles"])
+def test_groups_that_leave_a_doubt_are_searched(doubt):
+    rng = np.random.default_rng(6)
+    noise = rng.standard_t(4, (3000, 5)) if doubt == "tails" else rng.normal(size=(3000, 5))
+    if doubt == "needles":
+        # Each group is two thin sheets, which lie across no column and no long axis.
+        noise[:, 4] = 0.05 * noise[:, 4] + rng.choice([-0.3, 0.3], 3000)
+        noise = noise @ stats.special_ortho_group.rvs(5, random_state=rng)
+    points, labels = three_groups(rng, noise, 2 if doubt == "overlap" else 12)
+    if doubt == "joined":
+        labels = labels.clip(max=1)
+    if doubt == "cut":
+        labels[(labels == 0) & (noise[:, 3] > 0)] = 3
+    assert _groups.plain_centres(points, np.ones(3000), [labels], labels.max() + 1) is None
+
+
+def test_a_long_table_has_its_rounding_found_and_none_invented():
+    rng = np.random.default_rng(7)
+    values = rng.normal(size=50_000)
+    mostly_even = np.where(np.arange(50_000) == 3, 1.0, 2 * np.round(values))
+    floors = _rounding_variances(np.column_stack([values.round(3), mostly_even, values]))
+    assert floors[:2] == pytest.approx([1e-6 / 12, 1 / 12])
+    assert floors[2] < 1e-15

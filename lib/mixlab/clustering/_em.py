@@ -45,8 +45,8 @@ class Sample:
             return None
         # Single precision loses digits that only a narrow component would miss.
         dtype = np.float32 if rough and largest < 300 else np.float64
-        blocks, z, posterior, work = self._arrays.get(dtype) or self._lay_out(dtype)
-        height = loops.expectation(blocks, maps.astype(dtype), z, posterior, work, moments)
+        blocks, room = self._arrays.get(dtype) or self._lay_out(dtype)
+        height = loops.expectation(blocks, maps.astype(dtype), room, moments)
         sound = loops.maximisation(packed, maps, moments, self.floor, self.total, step, slope)
         return Survey(packed, height, step.ravel(), slope.ravel()) if sound else None
 
@@ -63,7 +63,7 @@ class Sample:
         shapes = (self.k, size, length), (self.k, length), (2, length)
         z, posterior, work = (_aligned(shape, dtype) for shape in shapes)
         z[:, 0] = 1
-        self._arrays[dtype] = blocks, z, posterior, work
+        self._arrays[dtype] = blocks, (z, posterior, work, np.empty(length, np.uint32))
         return self._arrays[dtype]
 
 

@@ -9,6 +9,24 @@ from typing import Any
 from mixlab._block_sums import add_products, e_step, single, vectorised
 from mixlab.mixtures.distribution import LOG_ROOT_TWO_PI
 
+# With fewer columns, moving a row costs more than the products that it saves.
+_FEWEST_TO_GATHER = 16
+_LEAST_SHARE, _LEAST_ROUGH_SHARE = 1e-12, 1e-7
+
+
+@vectorised
+def _add_multiple(target: Any, factor: float, source: Any, size: int) -> None:
+    for i in range(size):
+        target[i] += factor * source[i]
+
+
+@vectorised
+def _dot(first: Any, second: Any) -> float:
+    total = 0.0
+    for i in range(len(first)):
+        total += first[i] * second[i]
+    return total
+
 
 @vectorised
 def whitening(packed: Any, maps: Any) -> float:
@@ -24,42 +42,75 @@ def whitening(packed: Any, maps: Any) -> float:
         peak = packed[j, 0, 0] - math.log(total)
         for a in range(1, size):
             peak -= math.log(packed[j, a, a]) + LOG_ROOT_TWO_PI
+            maps[j, a, 0], maps[j, a, a] = -packed[j, a, 0], 1.0
+            for c in range(1, a):
+                _add_multiple(maps[j, a], -packed[j, a, c], maps[j, c], c + 1)
             for b in range(a + 1):
-                entry = 1.0 * (a == b) - packed[j, a, 0] * (b == 0)
-                for c in range(max(b, 1), a):
-                    entry -= packed[j, a, c] * maps[j, c, b]
-                maps[j, a, b] = entry / packed[j, a, a]
+                maps[j, a, b] /= packed[j, a, a]
                 largest = max(largest, abs(maps[j, a, b]))
         maps[j, 0, 0] = peak
     return largest
 
 
 @vectorised
+def _four(row: Any, b: int, c: int, d: int, e: int) -> tuple[Any, Any, Any, Any]:
+    """Four entries, with 0 for one that is named again."""
+    return row[b], row[c] * single(c > b), row[d] * single(d > c), row[e] * single(e > d)
+
+
+@vectorised
 def _whiten(affine: Any, x: Any, size: int, z: Any, log_joint: Any) -> None:
-    for i in range(size):
-        log_joint[i] = affine[0, 0]
-    for a in range(1, len(x)):
+    last = len(x) - 1
+    for a in range(1, last + 1):
         offset = affine[a, 0]
         for i in range(size):
             z[a, i] = offset
-        # Four terms at a time share a load and a store.
+    # Two rows and four terms at a time share their loads. An odd row out is the first.
+    for a in range(last, 1, -2):
+        upper, lower = z[a - 1], z[a]
         for b in range(1, a + 1, 4):
             c, d, e = min(b + 1, a), min(b + 2, a), min(b + 3, a)
-            p, q = affine[a, b], affine[a, c] * single(c > b)
-            r, s = affine[a, d] * single(d > c), affine[a, e] * single(e > d)
+            p, q, r, s = _four(affine[a - 1], b, c, d, e)
+            t, u, v, w = _four(affine[a], b, c, d, e)
             for i in range(size):
-                z[a, i] += p * x[b, i] + q * x[c, i] + r * x[d, i] + s * x[e, i]
+                xb, xc, xd, xe = x[b, i], x[c, i], x[d, i], x[e, i]
+                upper[i] += p * xb + q * xc + r * xd + s * xe
+                lower[i] += t * xb + u * xc + v * xd + w * xe
+    if last % 2:
+        _add_multiple(z[1], affine[1, 1], x[1], size)
+    for i in range(size):
+        log_joint[i] = affine[0, 0]
+    for a in range(1, last + 1):
         for i in range(size):
             log_joint[i] -= single(0.5) * z[a, i] * z[a, i]
 
 
 @vectorised
-def expectation(blocks: Any, maps: Any, z: Any, posterior: Any, work: Any, moments: Any) -> float:
+def _gather(z: Any, shares: Any, members: Any) -> int:
+    """Move the rows with a share in a component to the front. Returns how many to add up."""
+    count, least = 0, _LEAST_SHARE if shares.itemsize == 8 else _LEAST_ROUGH_SHARE
+    for i in range(len(shares)):
+        members[count] = i
+        count += shares[i] > least
+    if count > 0.7 * len(shares):
+        return len(shares)
+    # Vector instructions take 32 at a time.
+    padded = (count + 31) // 32 * 32
+    for i in range(padded):
+        shares[i] = shares[members[i]] if i < count else 0
+    for a in range(1, len(z)):
+        for i in range(count):
+            z[a, i] = z[a, members[i]]
+    return padded
+
+
+@vectorised
+def expectation(blocks: Any, maps: Any, room: Any, moments: Any) -> float:
     """Add up each component's weighted (1, z)(1, z)', and return the log-likelihood.
 
     Moments about the old mean, in the old component's own units, lose no digits.
     """
-    height, size = 0.0, blocks.shape[2]
+    (z, posterior, work, members), height, size = room, 0.0, blocks.shape[2]
     # Iterating over the blocks themselves would hide their layout, and lose vector instructions.
     for index in range(len(blocks)):
         block = blocks[index]
@@ -69,7 +120,8 @@ def expectation(blocks: Any, maps: Any, z: Any, posterior: Any, work: Any, momen
         for j in range(len(maps)):
             for i in range(size):
                 posterior[j, i] *= block[0, i]
-            add_products(z[j], posterior[j], size, moments[j])
+            count = _gather(z[j], posterior[j], members) if len(block) > _FEWEST_TO_GATHER else size
+            add_products(z[j], posterior[j], count, moments[j])
     return height
 
 
@@ -78,9 +130,7 @@ def _cholesky(matrix: Any, first: int) -> bool:
     """Factor the lower triangle from row and column ``first``, in place, if that can be done."""
     for a in range(first, len(matrix)):
         for b in range(first, a + 1):
-            rest = matrix[a, b]
-            for c in range(first, b):
-                rest -= matrix[a, c] * matrix[b, c]
+            rest = matrix[a, b] - _dot(matrix[a, first:b], matrix[b, first:b])
             if a == b and not rest > 0:
                 return False
             matrix[a, b] = math.sqrt(rest) if a == b else rest / matrix[b, b]
@@ -103,29 +153,25 @@ def maximisation(
         step[j, 0, 0] = math.log(members / rows * total) - old[0, 0]
         slope[j, 0, 0] = members - rows * math.exp(old[0, 0]) / total
         for a in range(1, size):
-            for b in range(a + 1):
-                entry = -members * maps[j, a, a] * (a == b)
-                for c in range(a, size):
-                    entry += maps[j, c, a] * sums[c, b]
-                slope[j, a, b] = entry
+            slope[j, a, a] = -members * maps[j, a, a]
+            for c in range(a, size):
+                _add_multiple(slope[j, a], maps[j, c, a], sums[c], a + 1)
         # The factor of the mean (1, z)(1, z)' is the new component, in the old one's units.
+        # ``step`` holds it in the table's units, until the old one is taken off at the end.
         if not _cholesky(sums, 0):
             return False
         for a in range(1, size):
-            for b in range(a + 1):
-                entry = 0.0
-                for c in range(max(b, 1), a + 1):
-                    entry += old[a, c] * sums[c, b]
-                step[j, a, b] = entry / sums[0, 0] - old[a, b] * (b > 0)
+            for c in range(1, a + 1):
+                _add_multiple(step[j, a], old[a, c] / sums[0, 0], sums[c], c + 1)
         # Its covariance must exceed the rounding in every direction, beyond float error.
         for a in range(1, size):
             for b in range(1, a + 1):
-                entry = 0.0
-                for c in range(1, b + 1):
-                    entry += (old[a, c] + step[j, a, c]) * (old[b, c] + step[j, b, c])
+                entry = _dot(step[j, a, 1 : b + 1], step[j, b, 1 : b + 1])
                 sums[a, b] = entry * (1 - 1e-13) - floor[a - 1] if a == b else entry
         if not _cholesky(sums, 1):
             return False
+        for a in range(1, size):
+            _add_multiple(step[j, a, 1:], -1.0, old[a, 1:], a)
     return True
 
 

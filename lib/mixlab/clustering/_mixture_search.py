@@ -1,14 +1,14 @@
 """The search for the best sound multivariate mixture: many starts, and fewer on more rows."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
 
 from mixlab._progress import progress
 from mixlab._validation import Floats, Integers
-from mixlab.clustering import _em, _search, _transfers
+from mixlab.clustering import _em, _groups, _search, _transfers
 from mixlab.clustering._climb import PRECISE, Climb, Memory, climb
 from mixlab.clustering._em import Sample
 from mixlab.distances.scaling import EPSILON
@@ -17,6 +17,7 @@ _ATTEMPTS = 3
 _ROUND = 10
 _MOST_PASSES = 3_000
 _SAMPLE_GROWTH = 12
+_ROWS_FOR_TIES = 2_000
 # A climb this far behind the leader is kept only in reserve. The unit is log-likelihood a row,
 # over the root of the rows that it was measured on, since that is how the sampling error falls.
 _HOPELESS = 3.0
@@ -48,7 +49,11 @@ def best_mixture(
             _partition(views, sample.weights, k, start, attempt, rng)
             for start in progress(range(starts), "Mixture starts")
         )
-        climbs = _first_climbs(partitions, views[0], sample, thorough=attempt > 0)
+        first = list(islice(partitions, _ROUND))
+        centres = _groups.plain_centres(views[0], sample.weights, first, k)
+        if centres is not None and (found := _from_centres(by_row, centres, everything)):
+            return found
+        climbs = _first_climbs(chain(first, partitions), views[0], sample, thorough=attempt > 0)
         # A small table has no later stage in which a rival could overtake.
         effort = (1e-6, 50) if sample is everything else (1e-4, 20)
         climbs = _advance(climbs, sample, max(3, starts // 3), *effort)
@@ -70,6 +75,13 @@ def best_mixture(
     return None
 
 
+def _from_centres(points: Floats, centres: Floats, sample: Sample) -> Climb | None:
+    """Give each row to its nearest centre. If no row is in doubt, that is already the maximum."""
+    labels = _transfers.nearest(points, centres)[0]
+    start = _groups.summarise(points, sample.weights, labels, sample.k).mixture(0, sample.floor)
+    return climb(start, sample, PRECISE, _MOST_PASSES)
+
+
 def _first_climbs(
     partitions: Iterator[Integers], points: Floats, sample: Sample, *, thorough: bool
 ) -> list[Climb]:
@@ -79,7 +91,9 @@ def _first_climbs(
     while some := list(islice(partitions, _ROUND)):
         for labels in some:
             if (name := pd.factorize(labels)[0].tobytes()) not in known:
-                start = _from_partition(points, sample.weights, labels, sample.k, sample.floor)
+                # A few borrowed rows give even a group of one a proper start.
+                groups = _groups.summarise(points, sample.weights, labels, sample.k)
+                start = groups.mixture(points.shape[1] + 1, sample.floor)
                 goal = _hopeless(climbs[0], sample) if climbs else -np.inf
                 known[name] = climb(start, sample, 1e-3, 9, goal=goal)
             climbs = _best_first([*climbs, known[name]])
@@ -180,23 +194,19 @@ def _partition(
     return _search.descend(points, weights, centres, 1e-2).labels
 
 
-def _from_partition(
-    points: Floats, weights: Floats, labels: Integers, k: int, floor: Floats
-) -> Floats:
-    means, sizes, _ = _transfers.means(points, weights, labels, k)
-    residuals = (points - means[labels]) * np.sqrt(weights)[:, None]
-    scatter = np.array([part.T @ part for part in (residuals[labels == j] for j in range(k))])
-    # A few rows' worth of the pooled variances gives even a group of one a proper start.
-    pooled = np.diag(np.einsum("kii->i", scatter) / sizes.sum() + floor)
-    extra = points.shape[1] + 1
-    covariances = (scatter + extra * pooled) / (sizes + extra)[:, None, None]
-    return _em.pack(sizes + extra, means, np.linalg.cholesky(covariances))
-
-
 def _rounding_variances(scores: Floats) -> Floats:
     """step^2 / 12, where a column's step is the least gap between its values."""
-    steps = []
-    for column in map(np.sort, scores.T):
-        gaps = np.diff(column)
-        steps.append(gaps[gaps > 100 * EPSILON * max(-column[0], column[-1])].min(initial=np.inf))
+    steps, thinning = [], max(len(scores) // _ROWS_FOR_TIES, 1)
+    for column in scores.T:
+        step, tied = _least_gap(column[::thinning])
+        # Among values that are not rounded, the least gap falls as the square of their number.
+        steps.append(_least_gap(column)[0] if tied and thinning > 1 else step / thinning**2)
     return np.array(steps) ** 2 / 12
+
+
+def _least_gap(column: Floats) -> tuple[float, bool]:
+    """The least gap beyond float error, and whether any values are tied."""
+    rising = np.sort(column)
+    gaps = np.diff(rising)
+    real = gaps[gaps > 100 * EPSILON * max(-rising[0], rising[-1])]
+    return real.min(initial=np.inf), len(real) < len(gaps)

@@ -123,7 +123,8 @@ def fit_multivariate_mixture(
     k
         The number of components. Compare several by ``.bic``.
     starts
-        The most starting partitions to try. Fewer are used if they agree.
+        The most starting partitions to try. Fewer are used if they agree, or if one shows k
+        normal groups far apart.
     rng
         A seed or a generator.
 
