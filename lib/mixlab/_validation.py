@@ -91,8 +91,10 @@ def as_table(
 
 def as_cluster_labels(labels: Any, name: str) -> Integers:
     """Return labels of any shape as integers: clusters from 0, and -1 for a singleton."""
-    values = as_floats(labels, name)
-    if ((values < -1) | (values >= 2**53) | (values != np.floor(values))).any():
+    whole = type(labels) is np.ndarray and labels.dtype.kind == "i"
+    values = labels if whole else as_floats(labels, name)
+    in_range = values.min(initial=0) >= -1 and int(values.max(initial=0)) < 2**53
+    if not in_range or not (whole or (values == np.floor(values)).all()):
         raise ValueError(
             f"{name} must hold cluster labels: whole numbers from 0, or -1 for a singleton. "
             "Number the clusters first, for example with pandas.factorize."

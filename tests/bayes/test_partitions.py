@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from mixlab.bayes import binder_loss, binder_partition, posterior_similarity
-from mixlab.bayes.partitions import polished
+from mixlab.bayes.partitions import _disagreements, polished
 
 tables = arrays(
     np.int8, array_shapes(min_dims=2, max_dims=2, max_side=12), elements=st.integers(-1, 3)
@@ -25,6 +25,16 @@ def test_all_three_match_brute_force(draws):
     assert posterior_similarity(draws, sparse=True).toarray() == pytest.approx(joined.mean(axis=0))
     assert [binder_loss(labels, draws) for labels in draws] == pytest.approx(losses)
     assert binder_partition(draws).tolist() == draws[np.argmin(losses)].tolist()
+
+
+@pytest.mark.parametrize("clusters", [2, 25])
+def test_points_that_are_never_parted_count_in_full(clusters):
+    rng = np.random.default_rng(1)
+    draws = rng.integers(-1, clusters, (8, 40)).repeat(rng.integers(1, 5, 40), axis=1)
+    joined = np.array([together(labels) for labels in draws])
+    losses = [(one != joined).sum() / 2 / len(draws) for one in joined]
+    assert [binder_loss(labels, draws) for labels in draws] == pytest.approx(losses)
+    assert _disagreements(draws, draws) / len(draws) == pytest.approx(losses)
 
 
 def test_the_names_of_clusters_do_not_matter():

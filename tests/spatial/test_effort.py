@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from scipy.stats import gamma
 
 from mixlab import spatial
-from mixlab.spatial import _bootstrap
+from mixlab.spatial import _bootstrap, refinement
 from mixlab.spatial._partition_chain import Chain
 from mixlab.spatial._pattern import prepare
 from mixlab.spatial._visits import _turns
@@ -41,7 +41,7 @@ def test_tiles_give_about_the_intervals_that_whole_patterns_do(proportion, monke
     points = spatial.double_matern((0, 6000, 0, 6000), proportion=proportion, rng=2).points
 
     def widths():
-        fits = [spatial.gammics(points, rng=seed).intervals for seed in range(5)]
+        fits = [spatial.gammics(points, rng=seed).intervals for seed in range(20)]
         return np.mean([np.log(limits["high"] / limits["low"]) for limits in fits], axis=0)
 
     from_tiles = widths()
@@ -71,7 +71,7 @@ def test_a_short_burn_in_mends_a_start_with_clusters_lost_and_joined():
     pattern, labels = prepared(spatial.double_matern(proportion=0.6, radius=10, rng=4))
     start = np.where(labels % 5 == 0, -1, labels)
     start[start == 2] = 1
-    chain = Chain(pattern.strips, start, 8, np.random.default_rng(5))
+    chain = Chain(pattern.strips, start, np.random.default_rng(5))
     found = next(chain.draws(1))
     assert np.mean((found < 0) != (labels < 0)) < 0.02
     assert found.max() == pytest.approx(labels.max(), abs=2)
@@ -87,3 +87,19 @@ def test_slow_chains_are_told_from_quick_ones():
     assert alarms(lfilter([1], [1, -0.95], noise, axis=1)) > 0.9
     assert alarms(noise + 2 * (np.arange(50) >= 25)[:, None]) > 0.9
     assert not _slow_to_mix(np.array([[0.0, np.nan, 5]] * 50))
+
+
+@pytest.mark.parametrize(("alarms", "sweeps"), [(0, 50), (2, 200), (9, 800)])
+def test_a_slow_chain_doubles_and_keeps_fifty_evenly_spaced_draws(alarms, sweeps, monkeypatch):
+    class Counting(Chain):
+        def draws(self, thinning):
+            while True:
+                self.done += thinning
+                yield np.full(3, self.done)
+
+    pattern, labels = prepared(spatial.double_matern((0, 1000, 0, 1000), rng=8))
+    chain, answers = Counting(pattern.strips, labels, np.random.default_rng(9)), iter(range(9))
+    chain.done = 0
+    monkeypatch.setattr(refinement, "measure", lambda _, drawn: drawn)
+    monkeypatch.setattr(refinement, "_slow_to_mix", lambda _: next(answers) < alarms)
+    assert refinement._sample(chain)[0][:, 0].tolist() == [sweeps // 50 * i for i in range(1, 51)]

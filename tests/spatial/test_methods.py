@@ -104,20 +104,39 @@ def test_the_intervals_of_gammics_allow_for_the_wide_clusters_that_its_cutoff_tr
     assert np.mean(held, axis=0).min() >= 0.85
 
 
+@pytest.mark.parametrize(("side", "radius_cv"), [(1500, 0), (3000, 0.5), (6000, 0)])
+def test_the_intervals_of_the_partition_model_hold_the_truth(side, radius_cv):
+    held = []
+    for seed in range(300_000 // side):
+        truth = spatial.double_matern((0, side, 0, side), radius_cv=radius_cv, rng=seed)
+        limits = spatial.refine_clusters(truth.points, rng=seed).intervals
+        held.append(truth.summary()["truth"].between(limits["low"], limits["high"]))
+    assert np.mean(held, axis=0).min() >= 0.85
+
+
+def test_the_partition_model_does_not_take_metaclusters_for_clusters():
+    errors = []
+    for seed in range(20):
+        truth = spatial.double_matern(proportion=0.12, meta_share=0.5, rng=seed)
+        errors.append(refine(truth.points).proportion / truth.proportion - 1)
+    assert np.abs(errors).max() < 0.25
+
+
 def test_a_large_pattern_is_tested_whole_unless_a_few_of_its_points_settle_it():
     window = (0, 9000, 0, 9000)
-    clear, faint, none = (
+    plain, clear, faint, none = (
         spatial.clustering_test(
-            spatial.double_matern(window, proportion=share, mean_size=3, radius=30, rng=0).points,
+            spatial.double_matern(window, proportion=p, mean_size=size, radius=30, rng=0).points,
             window=window,
             rng=0,
         )
-        for share in (0.6, 0.02, 0)
+        for p, size in ((0.6, 15), (0.6, 3), (0.02, 3), (0, 3))
     )
-    assert [clear.verdict, faint.verdict, none.verdict] == ["clustered", "clustered", "unclustered"]
-    # Chance moves L in proportion to 1 / n, and the first look takes 8 sqrt(n) of about 10,000.
-    assert clear.simulated.mean() / none.simulated.mean() == pytest.approx(12.5, rel=0.3)
-    assert faint.simulated.mean() / none.simulated.mean() == pytest.approx(1, rel=0.3)
+    assert [test.verdict for test in (plain, clear, faint)] == ["clustered"] * 3
+    assert none.verdict == "unclustered"
+    # Chance moves L in proportion to 1 / n. The looks take 6 and 18 sqrt(n) of about 10,000.
+    chance = [test.simulated.mean() / none.simulated.mean() for test in (plain, clear, faint)]
+    assert chance == pytest.approx([16.7, 5.6, 1], rel=0.3)
 
 
 @pytest.mark.parametrize("method", [gammics, refine])

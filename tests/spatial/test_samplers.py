@@ -132,6 +132,8 @@ def both_moves(state, rng):
 
 
 def uneven_doubt(state, rng):
+    # This leaves each point two of its three neighbours.
+    state.look_within(0.6)
     return by_doubt(state, np.array([[0.5, 0, 0.01, 0.2, 0, 0.003], [0, 0, 0.4, 0.1, 0, 0]]), rng)
 
 
@@ -154,14 +156,15 @@ def test_partition_moves_match_all_203_partitions(plan, prior, alone):
     assert distance_from(exact_posterior(prior, alone), drawn) < 0.04
 
 
-@pytest.mark.parametrize("neighbours", [3, 5])
-def test_gathering_leaves_the_posterior_as_it_is(neighbours):
+@pytest.mark.parametrize(("neighbours", "within"), [(3, np.inf), (5, np.inf), (5, 0.75)])
+def test_gathering_leaves_the_posterior_as_it_is(neighbours, within):
     # Alone, it cannot reach every partition. So it moves many copies, each drawn from the truth.
     exact, rng, copies = exact_posterior(refinement_prior, ALONE), np.random.default_rng(6), 30_000
     places = 10 * np.column_stack(np.divmod(np.arange(copies), 170))
     start = rng.choice(list(exact), copies, p=list(exact.values()))
     labels = (start + 6 * np.arange(copies)[:, None]).ravel()
     state = Partition(Strips((places[:, None] + POINTS).reshape(-1, 2)), labels, neighbours)
+    state.look_within(within)
     laws, before, everyone = (
         Laws(0.06, EVERY_PARAMETER),
         state.stats[state.block, 0],

@@ -11,6 +11,7 @@ from mixlab._validation import (
     Floats,
     Integers,
     as_cluster_labels,
+    as_generator,
     matched,
     true_or_false,
     within_limit,
@@ -165,8 +166,8 @@ def _membership(draws: Integers) -> Any:
     return scipy_sparse.csr_array((np.ones(len(columns), np.int64), columns, starts), shape=shape)
 
 
-def _pairs(sizes: Integers) -> int:
-    return int((sizes * (sizes - 1) // 2).sum())
+def _pairs(sizes: np.ndarray) -> int:
+    return int(sizes @ (sizes - 1)) // 2
 
 
 def _most_pairs(membership: Any) -> int:
@@ -180,23 +181,40 @@ def _meetings(membership: Any) -> Any:
     return scipy_sparse.triu(membership @ membership.T, k=1, format="coo")
 
 
+def _inseparable(partitions: Integers) -> tuple[Integers, Integers]:
+    """One of each set of points whose labels agree in every partition, and the sets' sizes."""
+    factors = as_generator(0).integers(2**63, size=len(partitions))
+    sets = pd.factorize(np.einsum("d,dp->p", factors, partitions))[0]
+    sizes = np.bincount(sets)
+    chosen = np.empty(len(sizes), np.int64)
+    chosen[sets] = np.arange(len(sets))
+    return chosen, sizes
+
+
 def _disagreements(candidates: Integers, draws: Integers) -> Floats:
-    """For each candidate, the pairs joined by it or by a draw but not both, over all draws."""
-    membership = _membership(draws)
-    joined_in_draws = _pairs(membership.sum(axis=0))
+    """For each candidate, the pairs joined by it or by a draw but not both, over all draws.
+
+    The core of a cluster is never parted, so one point stands for it, with a weight.
+    """
+    chosen, weights = _inseparable(draws if candidates is draws else np.vstack([candidates, draws]))
+    membership = _membership(draws.take(chosen, axis=1))
+    weighted = membership.copy()
+    weighted.data = weights.repeat(memberships := np.diff(membership.indptr))
+    joined_in_draws = _pairs(weighted.sum(axis=0))
     # Small clusters have few pairs to list. Large ones are cheaper to cross-tabulate.
     list_pairs = (
-        joined_in_draws < len(candidates) * membership.nnz
+        _pairs(membership.sum(axis=0)) < len(candidates) * membership.nnz
         and _most_pairs(membership) <= _MOST_PAIRS
     )
-    meetings = _meetings(membership) if list_pairs else None
-    totals = []
-    for labels in progress(_with_small_labels(candidates), "Binder's loss"):
+    meetings = _meetings(weighted) if list_pairs else None
+    within_cores, totals = memberships * (weights * (weights - 1) // 2), []
+    for labels in progress(_with_small_labels(candidates.take(chosen, axis=1)), "Binder's loss"):
         if meetings is not None:
             first = labels.take(meetings.row)
             joined_in_both = meetings.data @ ((first == labels.take(meetings.col)) & (first >= 0))
+            joined_in_both += within_cores @ (labels >= 0)
         else:
-            joined_in_both = _pairs((_membership(labels[None]).T.tocsr() @ membership).data)
-        joined = _pairs(np.bincount(labels + 1)[1:])
+            joined_in_both = _pairs((_membership(labels[None]).T.tocsr() @ weighted).data)
+        joined = _pairs(np.bincount(labels + 1, weights)[1:])
         totals.append(len(draws) * joined + joined_in_draws - 2 * joined_in_both)
     return np.array(totals, dtype=float)

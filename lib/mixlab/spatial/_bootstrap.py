@@ -1,4 +1,4 @@
-"""Intervals from the errors that a method makes on patterns like the one it has just fitted."""
+"""Intervals from the errors that GAMMICS makes on patterns like the one it has just fitted."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -9,12 +9,13 @@ from scipy.special import stdtrit
 from mixlab._progress import progress
 from mixlab._validation import Floats, Integers
 from mixlab.spatial._pattern import FEWEST_POINTS, Pattern
-from mixlab.spatial.measures import QUANTITIES, cluster_centres, cluster_radii
+from mixlab.spatial.measures import QUANTITIES, cluster_centres, cluster_radii, radius_noise
+from mixlab.spatial.results import limits_around
 from mixlab.spatial.simulation import SimulatedPattern, assemble
 from mixlab.spatial.window import Window, convex_hull
 
+_REPLICATES = 12
 _POINTS_IN_A_TILE, _CLUSTERS_IN_A_TILE = 700, 40
-_HIGHEST = (1, np.inf, np.inf)
 _MOST_SPREAD_SEEN = 0.4
 
 
@@ -24,10 +25,7 @@ def bootstrap_intervals(
     estimates: Floats,
     estimator: Callable[[Floats, Window | None], Floats],
     probed: Window | None,
-    replicates: int,
     rng: np.random.Generator,
-    *,
-    one_cutoff: bool = False,
 ) -> Floats | None:
     """Refit look-alike patterns, and widen each estimate by the log errors that this shows.
 
@@ -37,26 +35,24 @@ def bootstrap_intervals(
 
     Of a large pattern, each replicate refits one tile, and the sd is scaled down to the whole.
     The ``estimator`` is given the points, and the window in which to probe, if that is needed.
-    One that links at ``one_cutoff`` understates how much the radii vary, which is made good.
-    The result has a low and a high limit for each quantity.
     """
     if labels.max() < 0:
         return None
     tiles = _tiling(pattern.window, labels)
-    errors, look_alikes = [], _look_alikes(pattern, labels, tiles, rng, one_cutoff)
-    for _ in progress(range(replicates), "Bootstrap"):
+    errors, look_alikes = [], _look_alikes(pattern, labels, tiles, rng)
+    for _ in progress(range(_REPLICATES), "Bootstrap"):
         copy = next(look_alikes)
         if len(copy.points) >= FEWEST_POINTS / 2 and len(copy.radii):
             window = convex_hull(copy.points) if probed and len(tiles) > 1 else probed
             found = estimator(copy.points, window)
             if (found > 0).all():
                 errors.append(np.log(found / [getattr(copy, name) for name in QUANTITIES]))
-    if len(errors) < max(3, replicates / 2):
+    if len(errors) < _REPLICATES / 2:
         # The method lost the clusters in most of the look-alikes.
-        return np.column_stack([np.zeros(len(_HIGHEST)), _HIGHEST])
+        return limits_around(estimates, np.inf)
     spread = np.std(errors, axis=0, ddof=1) * np.sqrt(1 / len(tiles) + 1 / len(errors))
-    reach = np.exp(2 * np.abs(np.mean(errors, axis=0)) + stdtrit(len(errors) - 1, 0.975) * spread)
-    return np.column_stack([estimates / reach, np.minimum(estimates * reach, _HIGHEST)])
+    bias = np.abs(np.mean(errors, axis=0))
+    return limits_around(estimates, 2 * bias + stdtrit(len(errors) - 1, 0.975) * spread)
 
 
 def _tiling(window: Window, labels: Integers) -> Floats:
@@ -77,11 +73,7 @@ def _tiling(window: Window, labels: Integers) -> Floats:
 
 
 def _look_alikes(
-    pattern: Pattern,
-    labels: Integers,
-    tiles: Floats,
-    rng: np.random.Generator,
-    one_cutoff: bool = False,
+    pattern: Pattern, labels: Integers, tiles: Floats, rng: np.random.Generator
 ) -> Iterator[SimulatedPattern]:
     """Move singletons and clusters by about their spacing, and refill the clusters' discs.
 
@@ -90,9 +82,7 @@ def _look_alikes(
     points, window = pattern.points, pattern.window
     sizes = np.bincount(labels[labels >= 0])
     places = np.vstack([cluster_centres(points, labels), points[labels < 0]])
-    radii = _without_noise(cluster_radii(points, labels), sizes)
-    if one_cutoff:
-        radii = _before_the_cutoff(radii)
+    radii = _before_the_cutoff(_without_noise(cluster_radii(points, labels), sizes))
     while True:
         moved = places + rng.normal(0, 0.7 * np.sqrt(window.area / len(places)), places.shape)
         centres, singletons = np.split(
@@ -111,9 +101,7 @@ def _look_alikes(
 
 def _without_noise(radii: Floats, sizes: Integers) -> Floats:
     """Shrink measured radii towards their mean, until they vary only as the true ones do."""
-    # The variance of a mean pairwise distance in a disc, over its square.
-    noise = (0.088 * (sizes - 2) + 0.440) / (sizes * (sizes - 1))
-    deviations = radii / radii.mean() - 1
+    noise, deviations = radius_noise(sizes), radii / radii.mean() - 1
     real = max(np.mean(deviations**2) - noise.mean(), 0) / (1 + noise.mean())
     return radii.mean() * (1 + deviations * np.sqrt(real / (real + noise * (1 + real))))
 

@@ -49,7 +49,7 @@ def _binomial(trials: int, odds: float, rng: Any) -> int:
         n = trials if trials * odds < _MOST_EXPECTED else int(_MOST_EXPECTED / odds)
         left, successes = rng.random(), 0
         if left > 1 - n * odds:
-            chance = math.exp(-n * math.log1p(odds))
+            chance = math.exp(-n * math.log(1 + odds))
             while left > chance and successes < n:
                 left -= chance
                 successes += 1

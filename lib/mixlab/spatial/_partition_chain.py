@@ -9,6 +9,7 @@ from mixlab._progress import progress
 from mixlab._validation import Floats, Integers
 from mixlab.spatial._strips import Strips
 from mixlab.spatial._visits import by_doubt, survey
+from mixlab.spatial.measures import cluster_centres
 from mixlab.spatial.partition_model import (
     DISPERSION,
     MEAN,
@@ -20,36 +21,37 @@ from mixlab.spatial.partition_model import (
 )
 
 _NEIGHBOURS, _BACKGROUND_NEIGHBOURS = 8, 15
-_SWEEPS_PER_PLAN = 4
+_BURN_IN, _SWEEPS_PER_PLAN = 8, 4
+# No point of a cluster is this many sds, and also the mean spacing of 1, from all the others.
+_REACH = 8
 
 
 class Chain:
     """It settles with one variance for all clusters, and again after giving each its own."""
 
-    def __init__(
-        self, strips: Strips, start: Integers, burn_in: int, rng: np.random.Generator
-    ) -> None:
-        self.partition, self.burn_in, self.rng = Partition(strips, start, _NEIGHBOURS), burn_in, rng
+    def __init__(self, strips: Strips, start: Integers, rng: np.random.Generator) -> None:
+        self.partition, self.rng = Partition(strips, start, _NEIGHBOURS), rng
         for free in ([VARIANCE, MEAN, DISPERSION], [VARIANCE, SHAPE, MEAN, DISPERSION]):
             labels = self.partition.labels
             self.partition.reset(labels)
             sizes, squares = self.partition.groups
             variance = float(np.median(squares / (2 * (sizes - 1)))) if len(sizes) else 0.01
             self.laws = Laws(variance, free, max(1.0, sizes.mean() - 2) if len(sizes) else 1.0)
-            self.background = _local_background(strips, labels < 0)
+            self.partition.look_within(max(1, _REACH * math.sqrt(variance)))
+            self.background = _local_background(strips.points, labels)
             self.settle()
 
     def settle(self) -> None:
         """Burn in. Only here may the plan of the sweeps follow the state of the chain."""
         self.partition.doubt[:] = 0
-        for sweep in progress(range(self.burn_in), "Settling"):
+        for sweep in progress(range(_BURN_IN), "Settling"):
             if sweep % _SWEEPS_PER_PLAN == 0:
                 plan = survey(self.partition, self.rng)
             self._sweep(next(plan))
 
     def draws(self, thinning: int) -> Iterator[Integers]:
         """Yield the labels after every few sweeps, which dwell on the points in doubt."""
-        plan = by_doubt(self.partition, self.partition.doubt / self.burn_in, self.rng)
+        plan = by_doubt(self.partition, self.partition.doubt * [[1], [2]] / _BURN_IN, self.rng)
         while True:
             for _ in range(thinning):
                 self._sweep(next(plan))
@@ -67,15 +69,18 @@ class Chain:
         self.partition.sweep(weights, visits, rng)
 
 
-def _local_background(strips: Strips, alone: np.ndarray) -> Floats:
+def _local_background(points: Floats, labels: Integers) -> Floats:
     """The density of singletons near each point over their mean density, and at least 1.
 
     Without it, the singletons of a metacluster would pass for one large cluster.
     """
-    points, k, singletons = strips.points, _BACKGROUND_NEIGHBOURS, int(alone.sum())
-    if singletons <= k:
+    k, alone = _BACKGROUND_NEIGHBOURS, labels < 0
+    if (count := int(alone.sum())) <= k:
         return np.ones(len(points))
     # At the mean density, k - 1 singletons lie within this. A search need go no further.
-    usual = math.sqrt((k - 1) / math.pi * len(points) / singletons)
-    distances = Strips(points[alone]).nearest(k + 1, strips, usual)[0]
-    return (usual / np.where(alone, distances[:, k], distances[:, k - 1])) ** 2
+    usual = math.sqrt((k - 1) / math.pi * len(points) / count)
+    singletons, distances = Strips(points[alone]), np.empty(len(points))
+    distances[alone] = singletons.nearest(k + 1, within=usual)[0][:, k]
+    centres = Strips(cluster_centres(points, labels))
+    distances[~alone] = singletons.nearest(k, centres, usual)[0][labels[~alone], -1]
+    return (usual / distances) ** 2

@@ -42,8 +42,14 @@ def _log_likelihood(parameters: Any, of_spread: bool, blocks: Any) -> float:
     shape, scale, total = parameters[1], parameters[0] * parameters[1], 0.0
     if of_spread:
         terms = cloud_terms(distinct, shape, scale)
-        for row in range(len(sizes)):
-            total -= (shape + sizes[row] - 1) * math.log1p(squares[row] / (2 * scale))
+        # Blocks of one size share a power, and one logarithm does for their product.
+        products, per_square = np.ones(int(distinct[-1]) + 1 if len(sizes) else 0), 0.5 / scale
+        for row, m in enumerate(sizes):
+            products[int(m)] *= 1 + squares[row] * per_square
+            if products[int(m)] > 1e100:
+                total, products[int(m)] = total - (shape + m - 1) * math.log(products[int(m)]), 1
+        for m in distinct:
+            total -= (shape + m - 1) * math.log(products[int(m)])
     else:
         terms = size_terms(distinct, parameters[2], parameters[3])
     for row in range(len(counts)):

@@ -1,11 +1,13 @@
 """The moves of the sampler over partitions. Each depends on the last, so they are compiled.
 
-``state`` holds the points, their neighbours, ``block``, ``stats`` and two arrays to work in.
+``state`` holds the points, their neighbours, how many of those are near enough to try, ``block``,
+``stats`` and two arrays to work in.
 ``block`` names each point's block. ``stats`` has a row for each name: the block's size, centre
 and sum of squared distances from the centre. A move takes new names from ``used`` up, and returns
 the next free one. ``model`` is a `Weights`. A move adds to a point's ``doubt`` the chance of all
 its choices but the likeliest. ``luck`` holds uniform numbers, which are quicker to hand over than a
-generator. Plain loops keep the time to compile short.
+generator. Plain loops keep the time to compile short. ``log1p`` is avoided, as it takes three times
+as long as ``log``.
 """
 
 import math
@@ -45,7 +47,7 @@ def _add(stats: Any, row: int, x: float, y: float, sign: float) -> None:
 @_compiled
 def tabulate(state: Any, used: int) -> int:
     """Name the blocks from 0 in the order of the points, fill in their rows, and count them."""
-    points, _, block, stats, lists, _ = state
+    points, _, _, block, stats, lists, _ = state
     numbers, count = lists[0], 0
     for row in range(used):
         numbers[row] = 0
@@ -79,16 +81,16 @@ def reassign_points(state: Any, used: int, model: Any, visited: Any, doubt: Any,
     The choice is made with rough weights. Most points stay where they are, and only for the
     others does a Metropolis-Hastings step have to correct it.
     """
-    points, neighbours, block, stats, lists, totals = state
-    _, one_more, alone, shape, scale = model
-    reach, seen_at = neighbours.shape[1], lists[0]
+    points, neighbours, near, block, stats, lists, totals = state
+    (_, one_more, alone, shape, scale), seen_at = model, lists[0]
     for row in range(used + len(visited)):
         seen_at[row] = -1
     for visit, i in enumerate(visited):
         own, x, y = block[i], points[i, 0], points[i, 1]
+        before = stats[own, 0], stats[own, 1], stats[own, 2], stats[own, 3]
         _add(stats, own, x, y, -1.0)
         total = likeliest = alone[i]
-        for rank in range(reach):
+        for rank in range(near[i]):
             j = neighbours[i, rank]
             other = block[j]
             if seen_at[other] != visit:
@@ -99,23 +101,32 @@ def reassign_points(state: Any, used: int, model: Any, visited: Any, doubt: Any,
                 total, likeliest = total + weight, max(likeliest, weight)
             totals[rank] = total
         doubt[i] += 1 - likeliest / total
-        by_itself, drawn = own if stats[own, 0] == 0 else used, luck[visit, 0] * total
-        chosen = by_itself
+        by_itself, drawn = own if stats[own, 0] == 0 else used, luck[visit] * total
+        chosen, low, high = by_itself, 0.0, alone[i]
         if drawn >= alone[i]:
             rank = 0
             while totals[rank] < drawn:
                 rank += 1
-            chosen = block[neighbours[i, rank]]
+            chosen, low, high = (
+                block[neighbours[i, rank]],
+                totals[rank - 1] if rank else high,
+                totals[rank],
+            )
         # A point that could not rejoin its block may not leave it, or the move has no reverse.
         if chosen != own and (own == by_itself or seen_at[own] == visit):
             _empty(stats, used)
             gain = 0.0
             for row, sign in ((chosen, 1), (own, -1)):
                 growth, power = _growth(stats, row, x, y, scale), shape + stats[row, 0]
-                gain -= sign * (power * math.log1p(growth) + math.log(_rough_decay(growth, power)))
-            if math.log(1 - luck[visit, 1]) < gain:
+                gain -= sign * (
+                    power * math.log(1 + growth) + math.log(_rough_decay(growth, power))
+                )
+            # Where the draw fell within its choice is a fresh uniform number.
+            if drawn - low <= (high - low) * math.exp(gain):
                 block[i], used = chosen, used + (chosen == used)
-        _add(stats, block[i], x, y, 1.0)
+                _add(stats, chosen, x, y, 1.0)
+                continue
+        stats[own, 0], stats[own, 1], stats[own, 2], stats[own, 3] = before
     return used
 
 
@@ -124,7 +135,7 @@ def _log_weight(size: float, squares: float, member: int, model: Any) -> float:
     by_size, _, alone, shape, scale = model
     if size == 1:
         return math.log(alone[member])
-    return by_size[int(size)] - (shape + size - 1) * math.log1p(squares / (2 * scale))
+    return by_size[int(size)] - (shape + size - 1) * math.log(1 + squares / (2 * scale))
 
 
 @_compiled
@@ -134,8 +145,8 @@ def gather_points(state: Any, used: int, model: Any, visited: Any, doubt: Any, l
     A neighbour is free if it is alone or in the point's block. This makes and dissolves a small
     cluster at one stroke. Point by point, that would have to pass through a pair, which is rare.
     """
-    points, neighbours, block, stats, lists, totals = state
-    alone, members, reach = model[2], lists[0], neighbours.shape[1]
+    points, neighbours, near, block, stats, lists, totals = state
+    alone, members = model[2], lists[0]
     for visit, i in enumerate(visited):
         own, size = block[i], stats[block[i], 0]
         if size > MOST_GATHERED:
@@ -143,7 +154,7 @@ def gather_points(state: Any, used: int, model: Any, visited: Any, doubt: Any, l
         _empty(stats, used)
         _add(stats, used, points[i, 0], points[i, 1], 1.0)
         members[0], totals[0], count, apart, likeliest = i, 1.0, 1, alone[i], 1.0
-        for rank in range(reach):
+        for rank in range(near[i]):
             j = neighbours[i, rank]
             if block[j] == own or stats[block[j], 0] == 1:
                 if count == MOST_GATHERED or (block[j] != own and count < size):
@@ -172,7 +183,7 @@ def gather_points(state: Any, used: int, model: Any, visited: Any, doubt: Any, l
 @_compiled
 def split_and_merge(state: Any, used: int, model: Any, pairs: Any, rng: Any) -> int:
     """Metropolis-Hastings: split the block that a pair of points shares, or merge their two."""
-    points, _, block, stats, lists, _ = state
+    points, _, _, block, stats, lists, _ = state
     by_size, _, _, shape, scale = model
     first, following, members, sides = lists[0], lists[1], lists[2], lists[3]
     for row in range(used + 2 * len(pairs)):

@@ -89,41 +89,41 @@ def prepare(points: Any, window: Any, resolution: Any, rng: np.random.Generator)
         )
     positions = snapped[first]
     require_spread(positions)
-    side = _rounding(positions, copies, resolution)
+    strips = Strips(positions, stable=True)
+    side = _rounding(strips, copies, resolution)
     step = float(np.hypot(*side))
     if step:
         cell = np.array([side, [-side[1], side[0]]])
         positions = positions[rows] + rng.uniform(-0.5, 0.5, (len(rows), 2)) @ cell
-        rows = np.arange(len(rows))
+        rows, strips = np.arange(len(rows)), Strips(positions, stable=True)
     if window is None:
         region = convex_hull(positions)
     else:
         region = Window(as_window(window).corners - origin)
         region.require_inside(centred, slack=step)
     unit = float(np.sqrt(region.area / len(positions)))
-    order = Strips(positions, stable=True).rows
     return Pattern(
-        points=positions[order] / unit,
+        points=positions.take(strips.rows, axis=0) / unit,
         window=region.in_units_of(unit),
         unit=unit,
         coordinates=coordinates,
-        rows=np.argsort(order)[rows],
+        rows=np.argsort(strips.rows)[rows],
         index=row_labels(points),
         resolution=step,
     )
 
 
-def _rounding(positions: Floats, copies: Integers, resolution: Any) -> Floats:
+def _rounding(strips: Strips, copies: Integers, resolution: Any) -> Floats:
     """One side of the grid cell to which the points were rounded; zero if there is none.
 
     On a grid, even a turned one, many pairs are exactly the least distance apart. A cell has four
     adjacent cells, so rounding gives about one tied pair for every four adjacent pairs. Many
     more ties than that are repeated rows.
     """
+    positions = strips.points
     if resolution is not None:
         extent = np.ptp(positions, axis=0).min()
         return np.array([number(resolution, "resolution", low=0, high=extent), 0.0])
-    strips = Strips(positions, stable=True)
     distances, neighbours = (found[:, 1] for found in strips.nearest(2))
     closest = int(distances.argmin())
     step = float(distances[closest])

@@ -14,7 +14,7 @@ from mixlab.spatial._strips import Strips
 from mixlab.spatial.measures import SMALLEST_CLUSTER
 from mixlab.spatial.partition_model import Partition, Visits
 
-_POINTS_PER_PAIR = 5
+_POINTS_PER_PAIR, _POINTS_PER_CHOSEN_PAIR = 5, 8
 # A reassignment is cheap, so a point with a doubt of only 1 in 25 has one in every sweep.
 _EAGERNESS = 5
 _LEAST_RATE = 0.04
@@ -30,9 +30,13 @@ def evenly(partition: Partition, rng: np.random.Generator) -> Visits:
 
 
 def survey(partition: Partition, rng: np.random.Generator) -> Iterator[Visits]:
-    """Visit every point in every sweep, which measures its doubt."""
+    """Visit all points alike, which measures their doubt.
+
+    Any member can gather a small cluster, so half of the points will do in each sweep.
+    """
     points = np.arange(len(partition.points), dtype=np.int64)
-    return (Visits(points, points, pairs) for pairs in _pairs(partition, rng))
+    halves = itertools.cycle([points[::2].copy(), points[1::2].copy()])
+    return map(Visits, itertools.repeat(points), halves, _pairs(partition, rng))
 
 
 def by_doubt(partition: Partition, doubt: Floats, rng: np.random.Generator) -> Iterator[Visits]:
@@ -44,12 +48,12 @@ def by_doubt(partition: Partition, doubt: Floats, rng: np.random.Generator) -> I
 
 def _turns(rates: Floats, rng: np.random.Generator) -> Iterator[Integers]:
     """The points of each sweep. Each takes part in its share of them, at even intervals."""
-    rates, credit = rates.clip(_LEAST_RATE, 1), rng.random(len(rates))
+    # A turn is due whenever a counter of 16 bits runs over.
+    steps = (rates.clip(_LEAST_RATE, 1) * (2**16 - 1)).astype(np.uint16)
+    counters = rng.integers(2**16, size=len(rates), dtype=np.uint16)
     while True:
-        credit += rates
-        due = credit >= 1
-        credit -= due
-        yield due.nonzero()[0]
+        counters += steps
+        yield (counters < steps).nonzero()[0]
 
 
 def _pairs(partition: Partition, rng: np.random.Generator) -> Iterator[Integers]:
@@ -78,7 +82,7 @@ def _candidates(stats: Floats) -> tuple[Integers, Floats]:
     sds = np.sqrt(squares / (2 * (sizes - 1)))
     touching = gaps < 3 * (sds[:, None] + sds[nearest])
     points = touching * np.minimum((sizes[:, None] + sizes[nearest]) / 2, 100)
-    points[:, 0] = sizes * np.minimum(0.1 + squares**2 / np.mean(squares**2), 8)
+    points[:, 0] = sizes * np.minimum(0.03 + (squares**2 / np.mean(squares**2)) ** 2 / 4, 6)
     first, rank = points.nonzero()
     blocks = clusters[np.column_stack([first, nearest[first, rank]])]
-    return blocks, points[first, rank] / _POINTS_PER_PAIR
+    return blocks, points[first, rank] / _POINTS_PER_CHOSEN_PAIR

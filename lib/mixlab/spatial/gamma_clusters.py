@@ -34,7 +34,6 @@ from mixlab.spatial.window import Window
 
 _STARTING_WEIGHTS = (0.25, 0.75)
 _BURN_IN, _KEPT, _THINNING = 400, 50, 10
-_REPLICATES = 12
 _BATCH = 100_000  # points and links
 
 
@@ -126,9 +125,7 @@ def gammics(
     limits = None
     if intervals:
         estimates = median_estimates(draws)
-        limits = bootstrap_intervals(
-            pattern, labels, estimates, refit, probed, _REPLICATES, rng, one_cutoff=True
-        )
+        limits = bootstrap_intervals(pattern, labels, estimates, refit, probed, rng)
     draws["cutoff"] *= pattern.unit
     for rate in ("rate_clustered", "rate_singleton"):
         draws[rate] /= model.scale * pattern.unit**2
@@ -198,9 +195,9 @@ class DistanceMixture:
         """The median of one short chain, which will do as a start for another method."""
         return np.median(self._chain(two_gammas.starting_state(self.y, 0.5), 300)[200:], axis=0)
 
-    def labels(self, state: Floats) -> Integers:
-        """The clusters at the cutoff of one state."""
-        return self._partition(self.points, self._links(self._cutoff(state)[0])[0])
+    def labels(self, state: Floats, longest: float = np.inf) -> Integers:
+        """The clusters at the cutoff of one state, or at ``longest`` if that is less."""
+        return self._partition(self.points, self._links(min(self._cutoff(state)[0], longest))[0])
 
     def probabilities(self, states: Floats) -> Floats:
         return two_gammas.clustered_probability(self.y[: len(self.points)], states)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 _SIMULATIONS = 99
 _MOST_TESTED, _POINTS_AT_ONCE = 25_000, 6_000
-# Among 8 sqrt(n) of n random points, about 100 pairs are within the spacing.
-_LOOKS, _FEWEST_FOR_LOOKS, _BEYOND_DOUBT = (8, 24), 2000, 2
+# Among 6 sqrt(n) of n random points, about 55 pairs are within the spacing.
+_LOOKS, _FEWEST_FOR_LOOKS, _BEYOND_DOUBT = (6, 18), 2000, 2
 _DISTANCES = np.linspace(0.05, 1, 20)  # in units of the spacing, sqrt(area / n)
 _PROBES = 2000
 _LEAST_BACKGROUND = 0.02
@@ -80,7 +80,7 @@ def clustering_test(
 
         p = (1 + number of simulated statistics >= the observed one) / 100
 
-    From 2,000 points, a random 8 sqrt(n) are tested first, and then 24 sqrt(n) if that is under a
+    From 2,000 points, a random 6 sqrt(n) are tested first, and then 18 sqrt(n) if that is under a
     third. A statistic over twice the largest simulated one settles it, since chance all but never
     gives that. If not, all are tested, or a random 25,000 at most. The options are those of
     `gammics`.

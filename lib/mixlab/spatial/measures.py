@@ -54,20 +54,27 @@ def as_labels(labels: Any, points: Any) -> Integers:
     return as_cluster_labels(values, "labels")
 
 
-def number_clusters(groups: Integers, smallest: int = SMALLEST_CLUSTER) -> Integers:
+def number_clusters(groups: Integers) -> Integers:
     """Number the groups that are large enough 0, 1, 2 ...; all other points get -1."""
-    kept = np.bincount(groups + 1, minlength=1) >= smallest
-    kept[0] = False
-    return np.where(kept, np.cumsum(kept) - 1, -1)[groups + 1]
+    sizes = np.bincount(groups + 1, minlength=1)
+    sizes[0] = 0
+    return cluster_numbers(sizes)[groups + 1]
+
+
+def cluster_numbers(sizes: np.ndarray) -> Integers:
+    """The label of each group, given the groups' sizes."""
+    kept, numbers = (sizes >= SMALLEST_CLUSTER).nonzero()[0], np.full(len(sizes), -1)
+    numbers[kept] = np.arange(len(kept))
+    return numbers
 
 
 def measure(points: Floats, labels: Integers, radius: str = "pairwise") -> Floats:
     """The proportion, mean size and mean radius. Without clusters, the last two are NaN."""
-    clustered = int((labels >= 0).sum())
+    clustered = np.count_nonzero(labels >= 0)
     if not clustered:
         return np.array([0, np.nan, np.nan])
     radii = cluster_radii(points, labels, radius)
-    return np.array([clustered / len(labels), clustered / len(radii), radii.mean()])
+    return np.array([clustered / len(labels), clustered / len(radii), radii.sum() / len(radii)])
 
 
 def cluster_centres(points: Floats, labels: Integers) -> Floats:
@@ -82,4 +89,9 @@ def cluster_radii(points: Floats, labels: Integers, rule: str = "pairwise") -> F
     gaps = np.empty(len(ends))
     if len(ends):
         measure_gaps(np.array(points, order="C"), labels, ends, rule == "diameter", gaps)
-    return gaps / 2 if rule == "diameter" else gaps * 45 * np.pi / 128
+    return gaps / 2 if rule == "diameter" else gaps * (45 * np.pi / 128)
+
+
+def radius_noise(sizes: Integers) -> Floats:
+    """The variance of the pairwise radius of so many points in a disc, over its square."""
+    return (0.088 * (sizes - 2) + 0.440) / (sizes * (sizes - 1))

@@ -14,7 +14,7 @@ import numpy as np
 
 from mixlab._validation import Floats, Integers
 from mixlab.spatial._strips import Strips
-from mixlab.spatial.measures import number_clusters
+from mixlab.spatial.measures import cluster_numbers
 
 # The places of the parameters in `Laws`.
 VARIANCE, SHAPE, MEAN, DISPERSION = range(4)
@@ -52,7 +52,8 @@ class Partition:
 
     def __init__(self, strips: Strips, labels: Integers, neighbours: int) -> None:
         self.points, n = np.array(strips.points, order="C"), len(labels)
-        self.neighbours = strips.nearest(min(neighbours + 1, n))[1][:, 1:].astype(np.uint32)
+        self._gaps, nearest = (found[:, 1:] for found in strips.nearest(min(neighbours + 1, n)))
+        self.neighbours, self._near = nearest.astype(np.uint32), np.full(n, nearest.shape[1])
         self.block, self.doubt = np.empty(n, np.int64), np.zeros((2, n))
         self._rows = np.empty((0, 4))
         self.reset(labels)
@@ -64,15 +65,19 @@ class Partition:
         self._make_room(2 * n)
         self._tabulate(2 * n)
 
+    def look_within(self, distance: float) -> None:
+        """Spare the moves of single points all the neighbours that are further away."""
+        self._near[:] = np.count_nonzero(self._gaps <= distance, axis=1)
+
     @property
     def labels(self) -> Integers:
         """Blocks of three or more are clusters."""
-        return number_clusters(self.block)
+        return cluster_numbers(self.stats[:, 0]).take(self.block)
 
     @property
     def groups(self) -> tuple[Floats, Floats]:
         """The size m and sum of squares S of each block of two or more."""
-        several = np.flatnonzero(self.stats[:, 0] > 1)
+        several = (self.stats[:, 0] > 1).nonzero()[0]
         return self.stats[:, 0][several], self.stats[:, 3][several]
 
     def sweep(self, weights: Weights, visits: Visits, rng: np.random.Generator) -> None:
@@ -81,7 +86,7 @@ class Partition:
         (reassigned, gathered, pairs), model, used = visits, tuple(weights), len(self.stats)
         names = len(reassigned) + moves.MOST_GATHERED * len(gathered) + 2 * len(pairs)
         self._make_room(used + names + 1)
-        state, luck = self._state, rng.random((len(reassigned), 2))
+        state, luck = self._state, rng.random(len(reassigned))
         used = moves.reassign_points(state, used, model, reassigned, self.doubt[0], luck)
         luck = rng.random(len(gathered))
         used = moves.gather_points(state, used, model, gathered, self.doubt[1], luck)
@@ -93,7 +98,7 @@ class Partition:
             self._rows, kept = np.empty((rows + len(self.block), 4)), self._rows
             self._rows[: len(kept)] = kept
             work = np.empty((4, len(self._rows)), np.int64), np.empty(self.neighbours.shape[1] + 1)
-            self._state = self.points, self.neighbours, self.block, self._rows, *work
+            self._state = self.points, self.neighbours, self._near, self.block, self._rows, *work
 
     def _tabulate(self, used: int) -> None:
         from mixlab.spatial._partition_moves import tabulate

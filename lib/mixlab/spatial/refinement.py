@@ -1,6 +1,5 @@
 """Refining GAMMICS: a posterior over partitions into singletons and clusters."""
 
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -8,17 +7,23 @@ import numpy as np
 from mixlab._progress import progress
 from mixlab._validation import Floats, Integers, Seed, as_generator, true_or_false
 from mixlab.bayes import binder_partition
-from mixlab.spatial._bootstrap import bootstrap_intervals
 from mixlab.spatial._partition_chain import Chain
 from mixlab.spatial._pattern import prepare
 from mixlab.spatial._strips import Strips
 from mixlab.spatial.gamma_clusters import DistanceMixture, Variant
 from mixlab.spatial.guard import guard
-from mixlab.spatial.measures import measure, number_clusters
+from mixlab.spatial.measures import (
+    QUANTITIES,
+    cluster_radii,
+    measure,
+    number_clusters,
+    radius_noise,
+)
 from mixlab.spatial.results import (
     Draws,
     SampledClusters,
     as_draws,
+    limits_around,
     median_estimates,
     sampled_fields,
     unclustered_fields,
@@ -26,9 +31,10 @@ from mixlab.spatial.results import (
 from mixlab.spatial.window import Window
 
 _METHOD = "Partition model"
-_BURN_IN, _KEPT, _THINNINGS = 8, 50, (1, 4, 12)
+_KEPT, _THINNINGS = 50, (2, 4, 8, 16)
 _MOST_CORRELATION = 0.7
-_REPLICATES, _REFIT_BURN_IN, _REFIT_KEPT = 8, 3, 5
+_LONGEST_LINK = 0.32  # in units of the spacing, and like the next chosen by simulation
+_BIAS_PER_DOUBT = 0.75
 
 
 def refine_clusters(
@@ -50,10 +56,11 @@ def refine_clusters(
     Here lambda and kappa are the intensities of singletons and of blocks, s_i is the local density
     of the background, P is a negative binomial law of sizes, and M is the likelihood of the
     block's points. Blocks of three or more count as clusters. The estimates are medians over the
-    draws, and ``labels`` is the draw with the least Binder loss, corrected where most draws
-    disagree with it on whether a point is clustered.
+    draws. Of every second draw, ``labels`` is the one with the least Binder loss, corrected where
+    most draws disagree with it on whether a point is clustered.
 
-    The options and the guard are those of `gammics`.
+    The options and the guard are those of `gammics`, but the intervals need no bootstrap. They
+    reach two posterior sds, and further by an allowance for the share of points in doubt.
 
     Examples
     --------
@@ -69,39 +76,60 @@ def refine_clusters(
     if test.verdict == "unclustered":
         return SampledClusters(_METHOD, **unclustered_fields(pattern, test))
     probed = pattern.window if test.verdict == "no background" else None
-    # With free shapes, GAMMICS sometimes takes whole metaclusters for clusters.
-    variant = Variant(fixed_shapes=True)
-    first_guess = DistanceMixture(pattern.strips, variant, probed, rng)
-    state = first_guess.quick_state()
-    partitions, draws = _sample(Chain(pattern.strips, first_guess.labels(state), _BURN_IN, rng))
+    partitions, draws = _sample(Chain(pattern.strips, _start(pattern.strips, probed, rng), rng))
     probabilities = (partitions >= 0).mean(axis=0)
-    labels = _by_majority(pattern.strips, binder_partition(partitions), partitions, probabilities)
-
-    def refit(points: Floats, outline: Window | None) -> Floats:
-        # In the order of space, as the pattern's own points are.
-        copy = Strips(points[Strips(points).rows])
-        start = DistanceMixture(copy, variant, outline, rng).labels(state)
-        short = islice(Chain(copy, start, _REFIT_BURN_IN, rng).draws(1), _REFIT_KEPT)
-        return np.median([measure(copy.points, drawn) for drawn in short], axis=0)
-
+    labels = _by_majority(
+        pattern.strips, binder_partition(partitions[1::2]), partitions, probabilities
+    )
     limits = None
-    if intervals:
-        estimates = median_estimates(draws)
-        limits = bootstrap_intervals(pattern, labels, estimates, refit, probed, _REPLICATES, rng)
+    if intervals and labels.max() >= 0:
+        reach = _reach(pattern.points, labels, draws, probabilities)
+        limits = limits_around(median_estimates(draws), reach)
     fields = sampled_fields(pattern, draws, labels, probabilities, test, limits)
     return SampledClusters(_METHOD, **fields)
 
 
+def _start(strips: Strips, probed: Window | None, rng: np.random.Generator) -> Integers:
+    """The clusters of GAMMICS, with links that are short beside the spacing of the lonely points.
+
+    The chain can grow clusters that start too small. But longer links would join the singletons
+    of a metacluster, which would then be missing from the local background for good.
+    """
+    # With free shapes, GAMMICS more often takes whole metaclusters for clusters.
+    model = DistanceMixture(strips, Variant(fixed_shapes=True), probed, rng)
+    lonely = max(float(np.mean(strips.second_neighbours > _LONGEST_LINK)), 1e-6)
+    return model.labels(model.quick_state(), _LONGEST_LINK / lonely**0.5)
+
+
+def _reach(points: Floats, labels: Integers, draws: Draws, probabilities: Floats) -> Floats:
+    """How far each estimate may be off, on the log scale.
+
+    The draws show the error that the model knows of. Where it is wrong about the clusters' shape,
+    it errs among the points in doubt, and more points do not average that away.
+    """
+    variances = np.nanvar([draws[name] for name in QUANTITIES], axis=1)
+    variances /= median_estimates(draws) ** 2
+    radii, sizes = cluster_radii(points, labels), np.bincount(labels[labels >= 0])
+    variances[-1] += radius_noise(sizes) @ radii**2 / radii.sum() ** 2
+    in_doubt = probabilities @ (1 - probabilities)
+    return 2 * np.sqrt(variances) + (1 + _BIAS_PER_DOUBT * in_doubt) / probabilities.sum()
+
+
 def _sample(chain: Chain) -> tuple[Integers, Draws]:
-    """Partitions and their measures. While they are slow to mix, go on with more sweeps between."""
-    for thinning in _THINNINGS:
-        if thinning > 1:
-            chain.settle()
+    """Partitions and their measures. While slow to mix, the chain doubles in length."""
+
+    def run(count: int, thinning: int) -> list[tuple[Integers, Floats]]:
         draws = chain.draws(thinning)
-        partitions = np.array([next(draws) for _ in progress(range(_KEPT), "Sampling partitions")])
-        measured = np.array([measure(chain.partition.points, labels) for labels in partitions])
-        if not _slow_to_mix(measured):
+        drawn = [next(draws) for _ in progress(range(count), "Sampling partitions")]
+        return [(labels, measure(chain.partition.points, labels)) for labels in drawn]
+
+    kept = run(_KEPT, 1)
+    for thinning in _THINNINGS:
+        if not _slow_to_mix(np.array([measured for _, measured in kept])):
             break
+        chain.settle()
+        kept = kept[1::2] + run(_KEPT // 2, thinning)
+    partitions, measured = map(np.array, zip(*kept, strict=True))
     return partitions, as_draws(measured)
 
 

@@ -60,8 +60,8 @@ class SampledClusters(Clusters):
     probabilities
         Each point's posterior probability of being clustered.
     intervals
-        ``low`` and ``high`` from the bootstrap, if it was run. Unlike the spread of ``draws``,
-        they allow for the method's bias. They have no nominal level.
+        ``low`` and ``high``, if they were asked for. Unlike the spread of ``draws``, they allow
+        for the method's bias. They have no nominal level.
     test
         The guard's Monte Carlo test, if it was run.
     merged, resolution
@@ -81,7 +81,7 @@ class SampledClusters(Clusters):
         return "untested" if self.test is None else self.test.verdict
 
     def summary(self) -> pd.DataFrame:
-        """The estimates, with their bootstrap intervals."""
+        """The estimates, with their intervals."""
         table = super().summary()
         return table if self.intervals is None else table.join(self.intervals)
 
@@ -191,3 +191,11 @@ def unclustered_fields(pattern: Pattern, test: ClusteringTest) -> dict[str, Any]
 def median_estimates(draws: Draws) -> Floats:
     defined = [draws[name][~np.isnan(draws[name])] for name in QUANTITIES]
     return np.array([np.median(values) if len(values) else np.nan for values in defined])
+
+
+def limits_around(estimates: Floats, reach: Floats | float) -> Floats:
+    """A low and a high limit for each quantity, as far as ``reach`` on the log scale."""
+    factor = np.exp(reach)
+    return np.column_stack(
+        [estimates / factor, np.minimum(estimates * factor, [1, np.inf, np.inf])]
+    )

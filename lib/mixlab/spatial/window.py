@@ -124,7 +124,9 @@ def as_window(window: Any) -> Window:
 
 def convex_hull(points: Floats) -> Window:
     """The smallest convex polygon around points that do not lie on a line."""
-    return Window(points[ConvexHull(points - points.mean(axis=0)).vertices])
+    corners = points[ConvexHull(points - points[0]).vertices]
+    fan = np.stack(np.broadcast_arrays(corners[0], corners[1:-1], corners[2:]), axis=1)
+    return Window(corners, fan - corners.min(axis=0))
 
 
 def require_ordinary_scale(coordinates: Floats, name: str) -> None:
