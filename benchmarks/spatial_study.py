@@ -121,7 +121,7 @@ def report(study: pd.DataFrame) -> None:
         rows = [
             [
                 method,
-                kind,
+                "`.intervals`" if kind == "bootstrap" else kind,
                 *(f"{covered.loc[method, f'{kind}_covers_{q}']:.0%}" for q in QUANTITIES),
             ]
             for method, kind in itertools.product(TARGETS, ["posterior", "bootstrap"])
@@ -130,7 +130,7 @@ def report(study: pd.DataFrame) -> None:
 
 
 def large_patterns() -> None:
-    """The coverage of the intervals where they come from tiles, at about 12,500 points."""
+    """The coverage of the intervals on large patterns, of about 12,500 points."""
     window, rng, rows = (0, 10_000, 0, 10_000), np.random.default_rng(61_203), []
     for radii, cv in (("equal", 0), ("unequal", 0.5)):
         held = {spatial.gammics: [], spatial.refine_clusters: []}

@@ -44,8 +44,8 @@ DISTANCE = "distance to the second neighbour (nm)"
 #   for clustering first.
 # - __Reconstructed by us:__ the priors, the sampler, the linking rule, the rivals' details and the
 #   settings of the simulations.
-# - __Ours:__ splitting long groups, the case of no background, the bootstrap intervals, the model
-#   over partitions, the clathrin analysis and every computed result.
+# - __Ours:__ splitting long groups, the case of no background, the intervals, the model over
+#   partitions, the clathrin analysis and every computed result.
 #
 # ## One number for each point
 #
@@ -277,10 +277,11 @@ packed.summary().assign(bare=bare.summary(), guarded=guarded.summary()).round(2)
 # - for a cluster, the intensity of clusters, times the prior probability of its size, times the
 #   likelihood of its points as one round normal cloud.
 #
-# `refine_clusters` starts from the clusters of GAMMICS. It moves single points and small groups by
-# Gibbs steps, and splits or merges clusters by Metropolis steps, learning the typical size and
-# spread as it goes. Here is the most crowded part of a harder pattern, with loose clusters and
-# metaclusters. (The first run takes a few seconds longer, to compile the sampler.)
+# `refine_clusters` starts from the clusters of GAMMICS, keeping only their shorter links. It moves
+# single points and small groups by Gibbs steps, and splits or merges clusters by Metropolis steps,
+# learning the typical size and spread as it goes. Here is the most crowded part of a harder
+# pattern, with loose clusters and metaclusters. (The first run takes a few seconds longer, to
+# compile the sampler.)
 
 # %%
 # alt: Four views of one part of a pattern. GAMMICS and the partition model ring nearly the same
@@ -339,8 +340,8 @@ errors.groupby(study["method"], sort=False).median().round(1)
 #   the row without our splitting, but not on the same three. The thesis loses on the proportion; we
 #   win there, and are about level on misclassification. If DBSCAN may tune `min_points` too, it
 #   moves ahead on radius and misclassification.
-# - __The unweighted cutoff is better.__ We agree, though narrowly: by one percentage point on
-#   size, and half a point on radius.
+# - __The unweighted cutoff is better.__ We agree, though narrowly: by under two percentage points
+#   on size, and under one on radius.
 #
 # The central claim stands: GAMMICS rivals a DBSCAN that was shown the answer. The partition model
 # is ahead of both, most clearly on size, though its round clusters are close to the simulator's,
@@ -350,7 +351,7 @@ errors.groupby(study["method"], sort=False).median().round(1)
 
 # %%
 # alt: Errors in the proportion against the density of the clusters, for GAMMICS and the partition
-# alt: model. Most are near 0. The large ones are overestimates, with metaclusters.
+# alt: model. Most are near 0. Only GAMMICS has large ones: a few overestimates, with metaclusters.
 fig, axes = plt.subplots(1, 2, figsize=(8.4, 3.4), sharey=True)
 for ax, method in zip(axes, ["GAMMICS", "Partition model"]):
     for share, colour, marker in [(0, theme.GREEN, "o"), (0.5, theme.PINK, "^")]:
@@ -368,10 +369,12 @@ axes[1].legend()
 plt.show()
 
 # %% [markdown]
-# The large errors come with fairly loose clusters inside metaclusters. There are then three
-# intensities for two gammas, and crowded singletons pass for clustered points. Unequal clusters
-# strain the model in a similar way. In 48 further patterns, the radii vary with a standard
-# deviation of half their mean.
+# GAMMICS' large errors come with fairly loose clusters inside metaclusters. There are then three
+# intensities for two gammas, and crowded singletons pass for clustered points. The partition model
+# escapes, because it measures the background around each point.
+#
+# Unequal clusters strain the two gammas in a similar way. In 48 further patterns, the radii vary
+# with a standard deviation of half their mean.
 
 # %%
 unequal = everything.query("radius_cv > 0")
@@ -390,6 +393,7 @@ errors.loc[["GAMMICS", "Partition model", "DBSCAN, best eps"]].round(1)
 # %%
 covered = study.groupby("method").mean().loc[["GAMMICS", "Partition model"]]
 covered.loc["GAMMICS, unequal radii"] = unequal.groupby("method").mean().loc["GAMMICS"]
+covered.columns = covered.columns.str.replace("bootstrap", "reported")
 covered.filter(like="covers").T.map("{:.0%}".format)
 
 # %% [markdown]
@@ -399,10 +403,12 @@ covered.filter(like="covers").T.map("{:.0%}".format)
 # though neighbours share their distances. Schäfer admits this, and notes that keeping a random
 # tenth of the points, as is done for trees, would discard most of the data and might not help.
 #
-# The `low` and `high` of a fit therefore come from a bootstrap. The library simulates patterns like
-# the one that it found, analyses each, and sees how far off it is. These intervals promise no
-# percentage. For GAMMICS they hold the truth in about nine patterns of ten, and less often when the
-# radii are unequal.
+# The `low` and `high` that a fit reports are therefore wider. For GAMMICS they come from a
+# bootstrap: the library simulates patterns like the one that it found, analyses each, and sees how
+# far off it is. The partition model's draws already vary the clusters themselves, so it only widens
+# their range, by more when more points are in doubt. Neither promises a percentage. The rows marked
+# `reported` show that they hold the truth in about nine patterns of ten or more, and GAMMICS' in
+# eight or nine when the radii are unequal.
 #
 # ## Back to clathrin
 #
@@ -439,34 +445,36 @@ plt.show()
 # %% [markdown]
 # Both find the large blobs. GAMMICS also breaks their fringes into tiny clusters: half of its
 # clusters have five points or fewer. In a mean, each of those counts as much as a blob of nearly
-# 400. Here are the means, with their bootstrap intervals and the R-hat of lesson 11.
+# 400. Here are the means, with their intervals and the R-hat of lesson 11.
 
 # %%
 tables = {name: view.summary().join(view.diagnostics()["r_hat"]) for name, view in real.items()}
 pd.concat(tables).round(2)
 
 # %% [markdown]
-# The methods roughly agree on the proportion, and differ twofold in size and radius. GAMMICS' mean
-# size of 34 describes hardly any of its clusters, which are mostly far smaller or far larger.
+# The methods differ twofold in size and radius. GAMMICS' mean size of 34 describes hardly any of
+# its clusters, which are mostly far smaller or far larger. They differ on the proportion too, since
+# the partition model counts more of the fringes as background.
 #
-# The intervals are wide. On simulated Ras, GAMMICS placed the radius within about 10%. Here it
-# allows anything from 7 to 37 nm, and a size from 18 to 65. That is not the range of the individual
-# clusters. It says that when we simulate patterns like this fit, whose means we know, GAMMICS makes
-# errors large enough to leave a factor of about two in doubt, either way. Two cells with radii of
-# 16 and 25 nm could not be told apart by such intervals.
+# GAMMICS' intervals are wide. On simulated Ras, it placed the radius within about 15%. Here it
+# allows anything from 4 to 66 nm, and a size from 10 to 117. That is not the range of the
+# individual clusters. It says that when we simulate patterns like this fit, whose means we know,
+# GAMMICS makes errors large enough to leave a factor of three or four in doubt, either way. Two
+# cells with radii of 16 and 40 nm could not be told apart by such intervals.
 #
-# The partition model's rings look more convincing, but its interval for the size runs from 3 to
-# over 1,000, which is to say that it has not measured the size. The winner of the contest gives the
-# vaguer answer here. Its R-hat for the size is well above 1, too. A chain moves slowly when
-# splitting a cluster means moving hundreds of points at once.
+# The partition model's rings look more convincing, its intervals are far narrower, and its R-hats
+# are near 1. Is the mean size 73, then? Only if every blob is a round normal cloud, and every
+# fringe is background. R-hat only asks whether the chain agrees with itself, not whether the model
+# is right. The interval for the size, 56 to 96, leaves out GAMMICS' answer, because the two methods
+# do not mean the same by a cluster.
 #
-# Even wide intervals can miss. The bootstrap simulates evenly filled discs, so it leaves out the
-# fading edges, and the coverage that we measured need not hold. Nor does it know about blinking:
-# sizes here count flashes, not molecules, and lesson 12's doubt about the unit of length remains.
+# Both kinds of interval were tried on evenly filled discs, so the coverage that we measured need
+# not hold for blobs with fading edges. Nor do they know about blinking: sizes here count flashes,
+# not molecules, and lesson 12's doubt about the unit of length remains.
 #
-# We would report that roughly three quarters of the localisations lie in dense blobs of very
-# unequal sizes, show the map, and say that the mean size and radius depend on the method. The last
-# exercise asks which of the numbers survives when half of the data are dropped.
+# We would report that some 60% to 80% of the localisations lie in dense blobs of very unequal
+# sizes, show the map, and say that the mean size and radius depend on the method. The last exercise
+# asks which of the numbers survives when half of the data are dropped.
 #
 # ## What the thesis left open *(optional)*
 #

@@ -37,9 +37,9 @@ print(f"They span {across:,.5g} by {up:,.5g} ({unit})")
 # region first.
 #
 # `proportion` is the share of the points that lie in clusters, `mean_size` the number of points in
-# a cluster, and `mean_radius` its radius, in the unit printed above. `low` and `high` come from
-# refitting simulated copies of your pattern. Read them as a rough range, not as a 95% interval.
-# If the range is very wide, the model cannot pin that quantity down in your pattern.
+# a cluster, and `mean_radius` its radius, in the unit printed above. `low` and `high` allow for
+# the points whose place is in doubt. Read them as a rough range, not as a 95% interval. They take
+# for granted that the clusters are round spots.
 
 # %%
 fit = spatial.refine_clusters(points, rng=0)
@@ -83,6 +83,8 @@ plt.show()
 #   clustering. Crop to an even region, or give its outline to `refine_clusters` as `window=`.
 # - __The structures are not round spots.__ Fibres and rings are cut into pieces, and clusters at
 #   different depths can fall on top of one another.
+# - __Spots fade outwards.__ Their fringes may count as background, as in the example, so another
+#   method can give a higher proportion.
 # - __Clusters hold hundreds of points.__ The sampler then moves slowly. Look at
 #   `fit.diagnostics()`, and see whether another `rng` gives the same answer.
 # - __You compare conditions.__ One image is one observation. Run several cells of each kind.

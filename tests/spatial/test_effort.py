@@ -95,11 +95,11 @@ def test_a_slow_chain_doubles_and_keeps_fifty_evenly_spaced_draws(alarms, sweeps
         def draws(self, thinning):
             while True:
                 self.done += thinning
-                yield np.full(3, self.done)
+                yield np.full(len(labels), self.done)
 
     pattern, labels = prepared(spatial.double_matern((0, 1000, 0, 1000), rng=8))
     chain, answers = Counting(pattern.strips, labels, np.random.default_rng(9)), iter(range(9))
     chain.done = 0
-    monkeypatch.setattr(refinement, "measure", lambda _, drawn: drawn)
+    monkeypatch.setattr(refinement, "measure", lambda *_: 0)
     monkeypatch.setattr(refinement, "_slow_to_mix", lambda _: next(answers) < alarms)
     assert refinement._sample(chain)[0][:, 0].tolist() == [sweeps // 50 * i for i in range(1, 51)]

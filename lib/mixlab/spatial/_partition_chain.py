@@ -8,7 +8,7 @@ import numpy as np
 from mixlab._progress import progress
 from mixlab._validation import Floats, Integers
 from mixlab.spatial._strips import Strips
-from mixlab.spatial._visits import by_doubt, survey
+from mixlab.spatial._visits import SWEEPS_AT_ONCE, by_doubt, survey
 from mixlab.spatial.measures import cluster_centres
 from mixlab.spatial.partition_model import (
     DISPERSION,
@@ -17,11 +17,11 @@ from mixlab.spatial.partition_model import (
     VARIANCE,
     Laws,
     Partition,
-    Visits,
+    Weights,
 )
 
 _NEIGHBOURS, _BACKGROUND_NEIGHBOURS = 8, 15
-_BURN_IN, _SWEEPS_PER_PLAN = 8, 4
+_BURN_IN = 8
 # No point of a cluster is this many sds, and also the mean spacing of 1, from all the others.
 _REACH = 8
 
@@ -45,28 +45,30 @@ class Chain:
         """Burn in. Only here may the plan of the sweeps follow the state of the chain."""
         self.partition.doubt[:] = 0
         for sweep in progress(range(_BURN_IN), "Settling"):
-            if sweep % _SWEEPS_PER_PLAN == 0:
+            if sweep % SWEEPS_AT_ONCE == 0:
                 plan = survey(self.partition, self.rng)
-            self._sweep(next(plan))
+            self.partition.sweep(self._weights(), next(plan), self.rng)
 
     def draws(self, thinning: int) -> Iterator[Integers]:
         """Yield the labels after every few sweeps, which dwell on the points in doubt."""
-        plan = by_doubt(self.partition, self.partition.doubt * [[1], [2]] / _BURN_IN, self.rng)
-        while True:
-            for _ in range(thinning):
-                self._sweep(next(plan))
-            yield self.partition.labels
+        doubt = self.partition.doubt / [[_BURN_IN], [_BURN_IN / 2]]  # as often as each was tried
+        for sweep, visits in enumerate(by_doubt(self.partition, doubt, self.rng)):
+            # A sweep changes too little for the parameters to need drawing after each.
+            if sweep % 2 == 0:
+                weights = self._weights()
+            self.partition.sweep(weights, visits, self.rng)
+            if (sweep + 1) % thinning == 0:
+                yield self.partition.labels
 
-    def _sweep(self, visits: Visits) -> None:
-        """Update the model's parameters given the partition, and then the partition."""
+    def _weights(self) -> Weights:
+        """Draw the model's parameters given the partition."""
         n, (sizes, squares), rng = len(self.background), self.partition.groups, self.rng
         self.laws.update(sizes, squares, rng)
         alone = rng.gamma(1 + n - sizes.sum()) / (n + 1) * self.background
         log_intensity = math.log(rng.gamma(1 + len(sizes)) / (n + 1))
-        weights = self.laws.weights(
+        return self.laws.weights(
             lambda listed: log_intensity + self.laws.log_size_weights(listed), alone, sizes
         )
-        self.partition.sweep(weights, visits, rng)
 
 
 def _local_background(points: Floats, labels: Integers) -> Floats:

@@ -18,6 +18,7 @@ _POINTS_PER_PAIR, _POINTS_PER_CHOSEN_PAIR = 5, 8
 # A reassignment is cheap, so a point with a doubt of only 1 in 25 has one in every sweep.
 _EAGERNESS = 5
 _LEAST_RATE = 0.04
+SWEEPS_AT_ONCE = 4
 
 
 def evenly(partition: Partition, rng: np.random.Generator) -> Visits:
@@ -60,13 +61,13 @@ def _pairs(partition: Partition, rng: np.random.Generator) -> Iterator[Integers]
     """For each sweep, random pairs of points from the present clusters that may split or merge."""
     sizes, members = partition.stats[:, 0].astype(np.int64), partition.block.argsort(stable=True)
     starts, (blocks, tries) = np.cumsum(sizes) - sizes, _candidates(partition.stats)
-
-    def draw() -> Integers:
-        chosen = blocks.repeat((tries + rng.random(len(tries))).astype(int), axis=0)
+    while True:
+        counts = (SWEEPS_AT_ONCE * tries + rng.random(len(tries))).astype(int)
+        chosen = blocks.repeat(counts, axis=0)
         pairs = members[starts[chosen] + (rng.random(chosen.shape) * sizes[chosen]).astype(int)]
-        return pairs.compress(pairs[:, 0] != pairs[:, 1], axis=0)
-
-    return (draw() for _ in itertools.count())
+        pairs = pairs.compress(pairs[:, 0] != pairs[:, 1], axis=0)
+        for sweep in range(SWEEPS_AT_ONCE):
+            yield pairs[sweep::SWEEPS_AT_ONCE].copy()
 
 
 def _candidates(stats: Floats) -> tuple[Integers, Floats]:

@@ -31,7 +31,7 @@ from mixlab.spatial.results import (
 from mixlab.spatial.window import Window
 
 _METHOD = "Partition model"
-_KEPT, _THINNINGS = 50, (2, 4, 8, 16)
+_KEPT, _THINNINGS = 50, (1, 2, 4, 8, 16)
 _MOST_CORRELATION = 0.7
 _LONGEST_LINK = 0.32  # in units of the spacing, and like the next chosen by simulation
 _BIAS_PER_DOUBT = 0.75
@@ -117,19 +117,21 @@ def _reach(points: Floats, labels: Integers, draws: Draws, probabilities: Floats
 
 def _sample(chain: Chain) -> tuple[Integers, Draws]:
     """Partitions and their measures. While slow to mix, the chain doubles in length."""
-
-    def run(count: int, thinning: int) -> list[tuple[Integers, Floats]]:
-        draws = chain.draws(thinning)
-        drawn = [next(draws) for _ in progress(range(count), "Sampling partitions")]
-        return [(labels, measure(chain.partition.points, labels)) for labels in drawn]
-
-    kept = run(_KEPT, 1)
+    points, half = chain.partition.points, _KEPT // 2
+    partitions, measured = (
+        np.empty((_KEPT, len(points)), np.int32),
+        np.empty((_KEPT, len(QUANTITIES))),
+    )
     for thinning in _THINNINGS:
-        if not _slow_to_mix(np.array([measured for _, measured in kept])):
+        if thinning > 1:
+            partitions[:half], measured[:half] = partitions[1::2], measured[1::2]
+            chain.settle()
+        draws = chain.draws(thinning)
+        for row in progress(range(half if thinning > 1 else 0, _KEPT), "Sampling partitions"):
+            partitions[row] = labels = next(draws)
+            measured[row] = measure(points, labels)
+        if not _slow_to_mix(measured):
             break
-        chain.settle()
-        kept = kept[1::2] + run(_KEPT // 2, thinning)
-    partitions, measured = map(np.array, zip(*kept, strict=True))
     return partitions, as_draws(measured)
 
 

@@ -40,7 +40,8 @@ def comparison_study() -> pd.DataFrame:
     ``true_proportion``, ``true_size``, ``true_radius``, ``meta_share`` and ``radius_cv`` are the
     settings of `double_matern`. A NaN error means that the method gave no estimate. The columns
     ``posterior_covers_*`` and ``bootstrap_covers_*`` are 1 where the central 95% of the draws, or
-    the bootstrap interval, held the truth. ``benchmarks/spatial_study.py`` writes the table.
+    the fit's ``intervals``, held the truth; only those of GAMMICS come from a bootstrap.
+    ``benchmarks/spatial_study.py`` writes the table.
 
     Examples
     --------

@@ -239,7 +239,7 @@ def _ratios() -> dict[str, float]:
     "and the cutoff grows by a little more. But the radius grows with it, from 16 to 25 nm, "
     "where it should have stayed put, and the size falls only from 34 to 28. These blobs have no "
     "edge, so a longer cutoff takes in more fringe and joins neighbours. Only the proportion, "
-    "0.81 and 0.85, is steady enough to compare between cells of different intensity.",
+    "0.80 and 0.85, is steady enough to compare between cells of different intensity.",
 )
 def half_the_data(cutoff_ratio: Any, radius_ratio: Any) -> None:
     for name, answer, right in (
