@@ -1,13 +1,18 @@
 """Time mixlab.spatial, and count its false alarms on noise. Accuracy is in spatial_study.py."""
 
 import functools
+import itertools
 import time
+from collections.abc import Callable
 
 import numpy as np
-from harness import RACE_HEADER, peak_megabytes, print_table, race_row, timed
+from harness import RACE_HEADER, Timing, peak_megabytes, print_table, race_row, timed
 from sklearn.cluster import DBSCAN, HDBSCAN
 
 from mixlab import datasets, spatial
+
+# HDBSCAN passes 0.1 s at about the first of these, and its time grows faster than ours.
+NEAR_THE_AIM = (4000, 5000, 7000, 10_000)
 
 
 def pattern_of(n: int) -> spatial.SimulatedPattern:
@@ -53,16 +58,24 @@ def races() -> None:
         )
         agree = np.mean((ours.answer.labels < 0) == (peer.answer < 0))
         rows.append(race_row(f"dbscan, {n:,}", ours, peer, 2, f"{agree:.0%} of noise calls agree"))
-    truth = pattern_of(10_000)
-    ours, peer = timed(
-        lambda: spatial.gammics(truth.points, guard=False, intervals=False, rng=0).labels,
-        lambda: HDBSCAN(min_cluster_size=3, copy=True).fit_predict(truth.points),
-        repeats=1,
-    )
-    wrong = [np.mean((run.answer < 0) != (truth.labels < 0)) for run in (ours, peer)]
-    answers = "{:.1%} and {:.1%} misclassified".format(*wrong)
-    rows.append(race_row("gammics alone against HDBSCAN, 10,000", ours, peer, 2, answers))
+    for method, n in itertools.product((spatial.gammics, spatial.refine_clusters), NEAR_THE_AIM):
+        rows.append(against_hdbscan(method, n))
     print_table(RACE_HEADER, rows)
+
+
+def against_hdbscan(method: Callable[..., spatial.Clusters], n: int) -> list[str]:
+    """The mean over ten seeds, since a chain is longer for some than for others."""
+    truth = pattern_of(n)
+    ours, peer = timed(
+        lambda: [method(truth.points, rng=seed).labels for seed in range(10)],
+        lambda: HDBSCAN(min_cluster_size=3, copy=True).fit_predict(truth.points),
+    )
+    wrong = [np.mean((np.array(run.answer) < 0) != (truth.labels < 0)) for run in (ours, peer)]
+    job, answers = (
+        f"{method.__name__} against HDBSCAN, {len(truth.points):,}",
+        "{:.1%} and {:.1%} misclassified",
+    )
+    return race_row(job, Timing(ours.seconds / 10, None), peer, 2, answers.format(*wrong))
 
 
 def false_alarms(patterns: int = 100) -> None:
