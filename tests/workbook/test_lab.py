@@ -93,9 +93,11 @@ def test_a_student_reads_lesson_1_and_passes_an_exercise(lab):
             ("wrong", ratio, "Not yet. Lower-case bases"),
             ("right", f"s = s.upper(); {ratio}", "Passed."),
         ]:
-            answer.locator(".cm-content").click()
-            page.keyboard.press("ControlOrMeta+a")
-            page.keyboard.insert_text(f"def cpg_ratio(s):\n    {body}")
+            editor = answer.locator(".cm-content")
+            editor.click()
+            # Unlike bare keystrokes, this cannot miss an editor that is slow to take the focus.
+            editor.fill(f"def cpg_ratio(s):\n    {body}")
+            expect(editor).to_contain_text(body)
             page.keyboard.press("Shift+Enter")
             page.keyboard.press("Shift+Enter")
             expect(verdict).to_contain_text(said)
