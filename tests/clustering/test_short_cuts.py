@@ -137,3 +137,12 @@ def test_a_long_table_has_its_rounding_found_and_none_invented():
     floors = _rounding_variances(np.column_stack([values.round(3), mostly_even, values]))
     assert floors[:2] == pytest.approx([1e-6 / 12, 1 / 12])
     assert floors[2] < 1e-15
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_stray_row_beside_a_needle_point_of_a_group_breaks_nothing(seed):
+    rng = np.random.default_rng(seed)
+    points = np.vstack([rng.normal(0, 1e-11, (20_000, 3)), rng.normal(6, 1, (20_000, 3))])
+    points[7] = rng.normal(2.5, 0.1, 3)
+    fit = fit_multivariate_mixture(points, 2, rng=0)
+    assert np.bincount(fit.labels).tolist() == [19_999, 20_001]

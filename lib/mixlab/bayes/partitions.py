@@ -184,7 +184,7 @@ def _meetings(membership: Any) -> Any:
 def _inseparable(partitions: Integers) -> tuple[Integers, Integers]:
     """One of each set of points whose labels agree in every partition, and the sets' sizes."""
     factors = as_generator(0).integers(2**63, size=len(partitions))
-    sets = pd.factorize(np.einsum("d,dp->p", factors, partitions))[0]
+    sets = pd.factorize(np.einsum("d,dp->p", factors, _with_small_labels(partitions)))[0]
     sizes = np.bincount(sets)
     chosen = np.empty(len(sizes), np.int64)
     chosen[sets] = np.arange(len(sets))

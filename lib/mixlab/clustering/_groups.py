@@ -21,7 +21,7 @@ class Groups(NamedTuple):
     means: Floats
     scatter: Floats
 
-    def mixture(self, borrowed: int, floor: Floats) -> Floats:
+    def mixture(self, borrowed: float, floor: Floats) -> Floats:
         """Pack them, after adding some rows' worth of the pooled variances to each."""
         pooled = np.diag(np.einsum("kii->i", self.scatter) / self.sizes.sum() + floor)
         covariances = (self.scatter + borrowed * pooled) / (self.sizes + borrowed)[:, None, None]

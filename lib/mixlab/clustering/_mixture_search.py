@@ -78,8 +78,9 @@ def best_mixture(
 def _from_centres(points: Floats, centres: Floats, sample: Sample) -> Climb | None:
     """Give each row to its nearest centre. If no row is in doubt, that is already the maximum."""
     labels = _transfers.nearest(points, centres)[0]
-    start = _groups.summarise(points, sample.weights, labels, sample.k).mixture(0, sample.floor)
-    return climb(start, sample, PRECISE, _MOST_PASSES)
+    groups = _groups.summarise(points, sample.weights, labels, sample.k)
+    # A trace of the pooled variances keeps a stray row from making a tight group singular.
+    return climb(groups.mixture(1e-6, sample.floor), sample, PRECISE, _MOST_PASSES)
 
 
 def _first_climbs(

@@ -1,13 +1,12 @@
 """The moves of the sampler over partitions. Each depends on the last, so they are compiled.
 
 ``state`` holds the points, their neighbours, how many of those are near enough to try, ``block``,
-``stats`` and two arrays to work in.
-``block`` names each point's block. ``stats`` has a row for each name: the block's size, centre
-and sum of squared distances from the centre. A move takes new names from ``used`` up, and returns
-the next free one. ``model`` is a `Weights`. A move adds to a point's ``doubt`` the chance of all
-its choices but the likeliest. ``luck`` holds uniform numbers, which are quicker to hand over than a
-generator. Plain loops keep the time to compile short. ``log1p`` is avoided, as it takes three times
-as long as ``log``.
+``stats`` and two arrays to work in. ``block`` names each point's block. ``stats`` has a row for
+each name: the block's size, centre and sum of squared distances from the centre. A move takes new
+names from ``used`` up, and returns the next free one. ``model`` is a `Weights`. A move adds to a
+point's ``doubt`` the chance of all its choices but the likeliest. ``luck`` holds uniform numbers,
+which are quicker to hand over than a generator. Plain loops keep the time to compile short, and the
+log of 1 + x is quicker than ``log1p``.
 """
 
 import math
@@ -107,20 +106,16 @@ def reassign_points(state: Any, used: int, model: Any, visited: Any, doubt: Any,
             rank = 0
             while totals[rank] < drawn:
                 rank += 1
-            chosen, low, high = (
-                block[neighbours[i, rank]],
-                totals[rank - 1] if rank else high,
-                totals[rank],
-            )
+            chosen = block[neighbours[i, rank]]
+            low, high = totals[rank - 1] if rank else alone[i], totals[rank]
         # A point that could not rejoin its block may not leave it, or the move has no reverse.
         if chosen != own and (own == by_itself or seen_at[own] == visit):
             _empty(stats, used)
             gain = 0.0
             for row, sign in ((chosen, 1), (own, -1)):
                 growth, power = _growth(stats, row, x, y, scale), shape + stats[row, 0]
-                gain -= sign * (
-                    power * math.log(1 + growth) + math.log(_rough_decay(growth, power))
-                )
+                excess = power * math.log(1 + growth) + math.log(_rough_decay(growth, power))
+                gain -= sign * excess
             # Where the draw fell within its choice is a fresh uniform number.
             if drawn - low <= (high - low) * math.exp(gain):
                 block[i], used = chosen, used + (chosen == used)
