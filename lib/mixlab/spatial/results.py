@@ -195,7 +195,8 @@ def median_estimates(draws: Draws) -> Floats:
 
 def limits_around(estimates: Floats, reach: Floats | float) -> Floats:
     """A low and a high limit for each quantity, as far as ``reach`` on the log scale."""
-    factor = np.exp(reach)
+    with np.errstate(over="ignore"):  # limits of 0 and infinity say that nothing is known
+        factor = np.exp(reach)
     return np.column_stack(
         [estimates / factor, np.minimum(estimates * factor, [1, np.inf, np.inf])]
     )
