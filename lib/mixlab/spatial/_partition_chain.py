@@ -51,7 +51,8 @@ class Chain:
 
     def draws(self, thinning: int) -> Iterator[Integers]:
         """Yield the labels after every few sweeps, which dwell on the points in doubt."""
-        doubt = self.partition.doubt / [[_BURN_IN], [_BURN_IN / 2]]  # as often as each was tried
+        tries = np.array([[_BURN_IN], [_BURN_IN / 2]])  # of each point by each move, in `survey`
+        doubt = self.partition.doubt / tries
         for sweep, visits in enumerate(by_doubt(self.partition, doubt, self.rng)):
             # A sweep changes too little for the parameters to need drawing after each.
             if sweep % 2 == 0:

@@ -115,13 +115,11 @@ def _reach(points: Floats, labels: Integers, draws: Draws, probabilities: Floats
     return 2 * np.sqrt(variances) + (1 + _BIAS_PER_DOUBT * in_doubt) / probabilities.sum()
 
 
-def _sample(chain: Chain) -> tuple[Integers, Draws]:
+def _sample(chain: Chain) -> tuple[np.ndarray, Draws]:
     """Partitions and their measures. While slow to mix, the chain doubles in length."""
     points, half = chain.partition.points, _KEPT // 2
-    partitions, measured = (
-        np.empty((_KEPT, len(points)), np.int32),
-        np.empty((_KEPT, len(QUANTITIES))),
-    )
+    partitions = np.empty((_KEPT, len(points)), np.int32)
+    measured = np.empty((_KEPT, len(QUANTITIES)))
     for thinning in _THINNINGS:
         if thinning > 1:
             partitions[:half], measured[:half] = partitions[1::2], measured[1::2]
