@@ -30,7 +30,7 @@ def test_agrees_with_mclust_in_any_units(units, origins):
 
 
 def test_one_component_is_the_sample_mean_and_covariance():
-    fit = fit_multivariate_mixture(GEYSER, 1)
+    fit = fit_multivariate_mixture(GEYSER, 1, rng=0)
     assert_allclose(fit.means.iloc[0], GEYSER.mean())
     assert_allclose(fit.covariances[0], GEYSER.cov(ddof=0))
 

@@ -150,7 +150,9 @@ def fit_multivariate_mixture(
             "values. Try a smaller k, and remove outliers and columns with few distinct values. "
             "For presence and absence, use hierarchical on Jaccard distances."
         )
-    weights, means, factors = _em.unpack(best.packed[np.argsort(best.packed[:, 1, 0])])
+    # At the top, EM's next step gains nothing but clears what single precision or a start left.
+    packed = best.ahead if best.converged else best.packed
+    weights, means, factors = _em.unpack(packed[np.argsort(packed[:, 1, 0])])
     factors = standard.sds[:, None] * factors
     trace = np.array(best.trace) - len(rows) * np.log(standard.sds).sum()
     components = pd.RangeIndex(k, name="component")
