@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -142,6 +142,7 @@ def test_equal_bins_give_no_call(value):
 
 @settings(max_examples=15)
 @given(st.lists(st.integers(1, 9) | st.integers(1, 10**9), min_size=1, max_size=6))
+@example([1, 1, 2, 3, 43, 38052])
 def test_evenly_mixed_counts_give_p_values_that_fall_as_the_count_rises(values):
     p = call_enriched(np.tile(values, 1000)).table.sort_values("count")["p"]
     assert p.between(0, 1).all()

@@ -186,7 +186,9 @@ def call_enriched(counts: Any, *, control: Any = None, fdr: float = 0.05) -> Enr
     def test_against(fitted: Any) -> Background:
         background = fit_background(Tally.of(positive[fitted]))
         local = stretches.p_values(background.distribution)
-        p[tested] = np.maximum(background.p_values(distinct)[places], np.maximum(local, floor))
+        # Where the tail is flat, rounding could give a higher count the larger p-value.
+        falling = np.minimum.accumulate(background.p_values(distinct))
+        p[tested] = np.maximum(falling[places], np.maximum(local, floor))
         adjusted[tested] = adjust_pvalues(p[tested], "bh")
         return background
 
