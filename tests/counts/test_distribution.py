@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -68,6 +68,7 @@ def test_impossible_counts_labels_and_shapes():
 
 
 @given(st.floats(-30, 15), st.floats(-15, 300), st.floats(0, 1), st.booleans())
+@example(-5, -5, 0, False)
 def test_any_parameters_give_probabilities(log_mu, log_size, zero_weight, hurdle):
     model = CountDistribution(10**log_mu, 10**log_size, zero_weight, hurdle)
     k = [0, 1, 7, round(model.mu), 1e15, 1e300]

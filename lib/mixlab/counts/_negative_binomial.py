@@ -69,8 +69,10 @@ def size_score(k: Floats, mu: float, size: float) -> Floats:
 
 def _gap_to_log(t: Floats, one_plus_t: Floats) -> Floats:
     """t - log(1 + t). The caller forms 1 + t, which may be too near 0 to recover from t."""
-    series = t * t * (1 / 2 - t * (1 / 3 - t * (1 / 4 - t * (1 / 5 - t * (1 / 6 - t / 7)))))
-    return np.where(np.abs(t) < 0.01, series, t - np.log(one_plus_t))
+    small = np.abs(t) < 0.01
+    s = t * small  # a large t would overflow in the series
+    series = s * s * (1 / 2 - s * (1 / 3 - s * (1 / 4 - s * (1 / 5 - s * (1 / 6 - s / 7)))))
+    return np.where(small, series, t - np.log(one_plus_t))
 
 
 def _log_gamma_remainder(x: Any) -> Floats:
