@@ -47,6 +47,12 @@ SAVED = {
     "long_preamble.tsv": "# setting = 1, or 2\n" * 80 + written("\t"),
     "comment_among_rows.csv": CLEAN.replace("MARCH1", "# second batch\nMARCH1"),
     "spreadsheet_title.csv": "Expression;;;\n;;;\n" + written(";"),
+    "remarks.csv": "Screen 2\nDate:,4 March,Batch:,3\nBy:,our lab,Room:,B\n" + CLEAN,
+    "geo_series_matrix.txt": '!Series_title\t"A screen"\n\n'
+    + '!Sample_title\t"a"\t"b"\t"c"\n' * 70
+    + "!series_matrix_table_begin\n"
+    + written("\t").replace("gene", '"ID_REF"')
+    + "!series_matrix_table_end\n",
     "from_r.txt": written(" ", lambda v: f'"{v}"' if isinstance(v, str) else str(v))[7:],
     "from_r.tsv": written("\t").removeprefix("gene\t"),
     "from_r.csv": CLEAN.replace("gene", '""'),
@@ -117,6 +123,11 @@ def test_numbers_categories_and_chromosomes_do_not_become_the_index(tmp_path):
         ("x\ty\n1,234\t2\n5,678\t3\n", "1,234 could be", {"decimal": ","}, [2, 3]),
         ("y;x\n2;1.234\n3;5.678\n", "1.234 could be", {"decimal": ","}, [1234, 5678]),
         ("x\n3,6\n1,8\n", "one number or two", {"sep": ";"}, [3.6, 1.8]),
+        ("Length, mm\n3,6\n2\n1,08\n", "one number or two", {"sep": ";"}, [3.6, 2, 1.08]),
+        ("x, y\n3,6\n1,8\n", "one number or two", {"sep": ","}, [6, 8]),
+        ("Sizes,March\ncell,size\na,1.5\nb,2\n", "'size'", {"header_line": 2}, [1.5, 2]),
+        ("id,y\na,1\nb,5\nMean,3\nSD,2\nn,2\n", "'Mean'", {"keep_totals": True}, [1, 5, 3, 2, 2]),
+        ("id;y\na;1\nb;5\nMittelwert;3\n", "'Mittelwert'", {"keep_totals": True}, [1, 5, 3]),
         ("1.5\n2.5\n", "header_line=0", {"header_line": 0}, [1.5, 2.5]),
         (
             "x,y\n1,2\n3,failed\n5,6\n",
@@ -159,6 +170,26 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(
 def test_broken_files_are_refused(tmp_path, content, cause):
     with pytest.raises(ValueError, match=cause):
         read_table(save(tmp_path, content))
+
+
+@pytest.mark.parametrize("header", ["Length", "Length, mm"])
+def test_a_stated_decimal_comma_does_not_part_cells(tmp_path, header):
+    table = read_table(save(tmp_path, f"{header}\n3,6\n2\n1,08\n"), decimal=",")
+    assert table.to_dict("list") == {header: [3.6, 2, 1.08]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "gene,y\nA,1\nB,7\nMAX,2\n",
+        "gene:,y:\nA,NA\nB,7\nC,2\n",
+        "gene,y\nA:,1\nB,7\nC,2\n",
+        "x,y\n1,5\n3,7\n9,2\n",
+    ],
+)
+def test_data_that_resemble_a_trap_are_read_whole(tmp_path, content):
+    table = read_table(save(tmp_path, content))
+    assert (len(table), table.iloc[-1, -1]) == (3, 2)
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
@@ -210,6 +241,7 @@ def test_localisations_come_in_nanometres(tmp_path):
     )
     assert table[["x", "y"]].to_numpy().tolist() == [[1500, 250.5], [2250, 40]]
     assert table.attrs["units"] == {"x": "nm", "y": "nm", "intensity": "photon"}
+    assert read_localisations(save(tmp_path, "X (µm),Y (µm)\n1.5,2\n"))["y"].tolist() == [2000]
     with pytest.raises(ValueError, match="different units"):
         read_localisations(save(tmp_path, "x [px],y [nm]\n1.5,2\n"))
     with pytest.raises(ValueError, match="named x and y"):

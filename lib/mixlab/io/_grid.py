@@ -16,12 +16,14 @@ from typing import Any
 import pandas as pd
 
 from mixlab._validation import within_limit
-from mixlab.io._numbers import decimal_mark, looks_numeric
+from mixlab.io._numbers import MISSING, decimal_mark, looks_numeric
 from mixlab.io._text import as_path, read_bytes, read_text
 
 _MAX_SHEET_CELLS = 20_000_000
 # A pattern that begins with a line feed searches a whole file far faster than one with ^.
 _EMPTY_LINES = re.compile(r'\n[\s,;"]*\n')
+_GEO_REMARKS = re.compile(r"\n!(?:Series|Sample|series_matrix)_.*")
+_MAYBE_DECIMAL = re.compile(r"\s*-?\d+(,\d+)?\s*")
 _LINES_EXAMINED = 60
 # pandas 3.0, which conda may bring, drops the last digits unless told not to. Later ones do not.
 _EXACT_FLOATS = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}
@@ -59,14 +61,18 @@ def read_grid(
         text = read_text(path)
     if header_line:
         text = "\n" + text.split("\n", min(header_line, len(text)))[-1]
+    if text.startswith("\n!Series_"):
+        text = _GEO_REMARKS.sub("", text)
     text = _EMPTY_LINES.sub("\n", text)
     if not (lines := first_lines(text)):
         raise ValueError(f"{file} holds no table. Check that it was saved, and any header_line.")
-    sep = sep or _separator(lines)
+    stated, sep = sep, sep or _separator(lines, decimal)
     header, start = None, 1
     if header_line != 0:
         position = 0 if header_line else header_position([_split(line, sep) for line in lines])
         header = _split(lines[position], sep)
+        if sep == "," and not stated:
+            _refuse_one_number_or_two(lines[position], lines[position + 1 :], file)
         start += sum(len(line) + 1 for line in lines[: position + 1])
     text = text[start - 1 :]
     # Among the rows, a comment is one cell. "# of reads,5" is data.
@@ -136,10 +142,23 @@ def _cell_as_text(value: object, decimal: str) -> str:
     return "" if value is None else re.sub("[\r\n]", " ", str(value))
 
 
-def _separator(lines: list[str]) -> str:
+def _refuse_one_number_or_two(header: str, rows: list[str], file: str) -> None:
+    """Under "Length" or "Length, mm", the comma in 3,6 may be decimal."""
+    pairs = [row.strip() for row in rows if "," in row]
+    is_phrase = not re.search(r",(?! )", re.sub(r'"[^"]*"', "x", header))
+    if pairs and is_phrase and all(map(_MAYBE_DECIMAL.fullmatch, rows)):
+        raise ValueError(
+            f"In {file}, {pairs[0]} could be one number or two. For one column with decimal "
+            "commas, pass sep=';'; for two columns, pass sep=','."
+        )
+
+
+def _separator(lines: list[str], decimal: str | None) -> str:
     # The later lines are data, not titles; and what is inside quotes separates nothing.
     lines = [line for line in lines if line[0] != "#"] or lines
     later = lines[len(lines) // 2 :][: 20 if len(lines[-1]) < 10_000 else 3]
+    if decimal == "," and all(map(_MAYBE_DECIMAL.fullmatch, later)):
+        return ";"  # one column
     later = [re.sub(r'"[^"]*"', "x", line)[:200_000] for line in later]
     sniffer = csv.Sniffer()
     sniffer.preferred = ["\t", ";", ",", " "]  # beside tabs or semicolons, a comma is decimal
@@ -162,7 +181,8 @@ def header_position(rows: list[list[str]]) -> int:
     filled = [len(row) - row.count("") for row in rows]
     plain = [n for n, row in zip(filled, rows, strict=True) if not row[0].startswith("#")] or filled
     usual = statistics.mode(plain[len(plain) // 2 :])
-    for position, row in enumerate(rows[:-1]):
+    first = _past_remarks(rows)
+    for position, row in enumerate(rows[first:-1], first):
         data_follows = any(map(looks_numeric, rows[position + 1]))
         if filled[position] < usual / 2 and usual > 2:
             continue
@@ -177,3 +197,15 @@ def header_position(rows: list[list[str]]) -> int:
         if data_follows or not (fills_less or is_sentence):
             return position
     return next((place for place, row in enumerate(rows) if not row[0].startswith("#")), 0)
+
+
+def _past_remarks(rows: list[list[str]]) -> int:
+    """Rows such as "Date:, 4 March" can be as wide as the table. Names must follow them."""
+    remarks = [place for place, row in enumerate(rows[:-2]) if row[0].endswith(":")]
+    if not remarks:
+        return 0
+    names, data = rows[remarks[-1] + 1 :][:2]
+    above = [row for row in rows[: remarks[-1]] if not row[0].endswith(":")]
+    are_names = not any(looks_numeric(cell) or (cell and cell in MISSING) for cell in names)
+    is_preamble = not any(looks_numeric(cell) for row in above for cell in row)
+    return remarks[-1] + 1 if are_names and is_preamble and any(map(looks_numeric, data)) else 0

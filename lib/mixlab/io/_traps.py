@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 SUMMARY = re.compile(
-    r"(grand |sub)?totals?\b.*|sum(me)?|mean|average|gesamt|(row|col(umn)?)[ _]?(sums?|totals?)",
+    r"(grand |sub)?totals?\b.*|sum(me)?|gesamt|(row|col(umn)?)[ _]?(sums?|totals?)"
+    r"|mean|average|mittelwert|durchschnitt|moyenne|promedio|standard (deviation|error)",
     re.I,
 )
+# These may be data, as the gene MAX is. They count only under a row that is surely a summary.
+_STATISTIC = re.compile(r"s\.?d\.?|sem?|std?\.? ?(dev|err)?|n|count|median|min|max|cv|var", re.I)
 _EXCEL_DATE = re.compile(
     r"\n(\d{4}-\d\d-\d\d 00:00:00|\d\d?-(?:Mar|Sep|Oct|Dec|Feb|Nov|Apr))(?=\n)"
 )
@@ -38,13 +41,18 @@ def refuse_totals(table: pd.DataFrame, file: str) -> None:
         return
     values = numeric.to_numpy(float)
     texts = table.select_dtypes(exclude="number")
-    for position in {0, len(table) - 1} if len(table) > 1 else ():
+
+    def named(position: int, pattern: re.Pattern[str]) -> list[str]:
         words = [table.index[position], *texts.iloc[position]]
-        named = [word for word in words if SUMMARY.fullmatch(str(word).rstrip(":"))]
-        if named or _sums_the_others(values, position):
-            which = (
-                f"the row {named[0]!r}" if named else f"the {'last' if position else 'first'} row"
-            )
+        return [word for word in words if pattern.fullmatch(str(word).rstrip(":"))]
+
+    end = len(table) - 1
+    above_statistics = next((p for p in range(end, 0, -1)[:10] if not named(p, _STATISTIC)), end)
+    for position in (0, above_statistics, end) if end else ():
+        if words := named(position, SUMMARY):
+            raise ValueError(_totals_message(file, f"the row {words[0]!r}"))
+    for position, which in [(0, "the first row"), (end, "the last row")] if end else ():
+        if _sums_the_others(values, position):
             raise ValueError(_totals_message(file, which))
     last = numeric.columns[-1]
     if SUMMARY.fullmatch(str(last)) and _sums_the_others(values.T, -1, at_least=3):
@@ -70,6 +78,6 @@ def _sums_the_others(values: np.ndarray, position: int, at_least: int = 6) -> bo
 
 def _totals_message(file: str, which: str) -> str:
     return (
-        f"In {file}, {which} looks like a total of the others, not like data. "
-        "Delete it, or pass keep_totals=True to read it as it is."
+        f"In {file}, {which} looks like a total or summary of the others, not like data. "
+        "Delete it and any like it, or pass keep_totals=True to read it as it is."
     )

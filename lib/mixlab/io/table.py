@@ -17,7 +17,7 @@ from mixlab.io._traps import refuse_bad_identifiers, refuse_totals
 # Columns with these names hold labels, even where every label looks like a number.
 _IDENTIFIER = re.compile(
     r"|(gene|probe([ _]?set)?|sample|patient|subject|transcript)s?[ _.]?(id|name|symbol)?"
-    r"|(.*[ _.])?(p?id|name|symbol)",
+    r"|(.*[ _.])?(p?id|name|symbol)|id_ref",
     re.IGNORECASE,
 )
 _CHROMOSOME = re.compile(r"chr(om(osome)?)?", re.IGNORECASE)
@@ -120,16 +120,6 @@ def _column_names(grid: Grid, *, header_stated: bool, sep_stated: bool) -> dict[
         )
     longer = sum(len(row) > len(header) for row in rows) / len(rows)
     if len(header) == filled[-1] and longer > (0.5 if len(header) > 1 else 0):
-        if (
-            len(header) == 1
-            and grid.sep == ","
-            and not sep_stated
-            and all(cell.lstrip("-").isdecimal() for row in rows for cell in row)
-        ):
-            raise ValueError(
-                f"In {grid.file}, {','.join(rows[0])} could be one number or two. For "
-                "one column with decimal commas, pass sep=';'; for two columns, pass sep=','."
-            )
         header = ["", *header]  # R gives the column of row names no name
     if not sep_stated and len(filled) == 1 and any(re.search("[;,].*[;,]", row[0]) for row in rows):
         raise ValueError(f"The lines of {grid.file} differ in their number of cells. Give sep=.")
@@ -217,6 +207,8 @@ def _numbers_or_text(
         return cells
     word = cells[words].iloc[0]
     also = " If the column names the rows, pass ids=True." * first
+    if words.argmax() < 10:
+        also += " If it is the column's name, pass the number of its line as header_line=."
     raise ValueError(
         f"In {file}, column {name!r} holds numbers, but {word!r} in data row "
         f"{words.argmax() + 1:,} is not one. Correct it, or delete the row if it is a total; or "

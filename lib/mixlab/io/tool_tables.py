@@ -10,6 +10,7 @@ from mixlab.io.table import read_table
 
 _ANNOTATION = ("chr", "start", "end", "strand", "length")
 _NAME_AND_UNIT = re.compile(r"(.*?)\s*(?:\[(.*)\])?")
+_AXIS_IN_PARENTHESES = re.compile(r"^([xyXY])\s*\((.*)\)$")
 _NANOMETRES = {"nm": 1, "um": 1000, "µm": 1000, "μm": 1000}
 
 
@@ -42,14 +43,15 @@ def read_feature_counts(path: str | Path, **options: Any) -> pd.DataFrame:
 def read_localisations(path: str | Path, **options: Any) -> pd.DataFrame:
     """Read a table of localisations, as ThunderSTORM exports it.
 
-    A header such as ``x [nm]`` becomes the column ``x``, and its unit goes into
+    A header such as ``x [nm]`` or ``X (nm)`` becomes the column ``x``, and its unit goes into
     ``table.attrs["units"]``. Lengths in micrometres are converted to nanometres; pixels stay
     pixels. ``table[["x", "y"]]`` is what `mixlab.spatial` takes. ``options`` go to `read_table`.
     """
     table, file = read_table(path, **{"ids": False, **options}), Path(path).name
     columns, units = {}, {}
     for header, values in table.items():
-        name, unit = _NAME_AND_UNIT.fullmatch(str(header)).groups("")  # type: ignore[union-attr]
+        bracketed = _AXIS_IN_PARENTHESES.sub(r"\1[\2]", str(header))
+        name, unit = _NAME_AND_UNIT.fullmatch(bracketed).groups("")  # type: ignore[union-attr]
         name, unit = name.lower(), unit.lower()
         if name in columns:
             raise ValueError(f"{file} has more than one column {name!r}. Delete all but one.")
