@@ -97,7 +97,8 @@ def test_two_groups_are_found_beside_other_columns(cook, rng):
     truth = rng.random(600) < 0.3
     values = np.where(truth, rng.normal(20, 2, 600), rng.normal(10, 1.5, 600))
     values[::50] = np.nan
-    table = pd.DataFrame({"Nr": range(1, 601), "Dish": "a", "LÄNGE": values, "other": values % 1})
+    counter = np.delete(np.arange(603), [7, 8, 200])
+    table = pd.DataFrame({"Nr": counter, "Dish": "a", "LÄNGE": values, "other": values % 1})
     found = cook("one_column", table, sep=";", decimal=",")
     expected = [[0.7, 10, 1.5], [0.3, 20, 2]]
     assert np.allclose(found["groups"][["weight", "mean", "sd"]], expected, rtol=0.15)
@@ -161,7 +162,9 @@ def expression(rng, groups):
     return table.rename_axis("Gene")
 
 
-@pytest.mark.parametrize("form", ["counts", "featureCounts", "logged", "samples in rows"])
+@pytest.mark.parametrize(
+    "form", ["counts", "featureCounts", "logged", "background subtracted", "samples in rows"]
+)
 def test_sample_groups_are_recovered(cook, rng, form):
     truth = np.arange(12) % 3
     table, file, csv = expression(rng, truth), "mine.csv", {"index": True}
@@ -175,6 +178,10 @@ def test_sample_groups_are_recovered(cook, rng, form):
             pd.DataFrame(spans, table.index).join(table.add_suffix(".bam")).rename_axis("Geneid")
         )
         table, file, csv = "# Program:featureCounts\n" + table.to_csv(sep="\t"), "mine.txt", {}
+    elif form == "background subtracted":
+        table = (table + rng.normal(0, 3, table.shape)).assign(
+            start_position=rng.integers(10**8, size=600), transcript_length=rng.integers(9, 99, 600)
+        )
     elif form == "logged":
         table = np.log2(table + 1).mask(rng.random(table.shape) < 0.03)
     else:
@@ -220,6 +227,7 @@ def test_uniform_points_have_no_clusters(cook, rng):
         ("OS_MONTHS", "OS_STATUS", ["0:LIVING", "1:DECEASED"], True, {}),
         ("survival time (days)", "dead", [False, True], False, {}),
         ("t", "fate", [2, 1], False, {"TIME": "t", "EVENT": "fate", "DEATH": 1}),
+        ("time", "status", [1, 2], False, {"DEATH": "2"}),
     ],
 )
 def test_survival_genes_are_recovered(cook, rng, time, event, codes, unlogged, settings):
@@ -235,6 +243,30 @@ def test_survival_genes_are_recovered(cook, rng, time, event, codes, unlogged, s
     assert top.index.tolist() == ["gene_1", "gene_2"]
     assert (top["adjusted_p"] < 0.05).all()
     assert np.allclose(np.log(top["hazard_ratio"]), [0.6, -0.6], atol=0.2)
+
+
+def test_a_cohort_with_a_column_for_each_kind_of_time_keeps_its_survivors(cook):
+    genes, times, died = survival.simulate_cohort(300, 20, effects=[0.6], rng=0)
+    times, died = np.asarray(times), np.asarray(died, bool)
+    status = np.where(died, ["Dead", "dead"] * 150, "Alive").astype(object)
+    status[:10] = "Not Reported"
+    table = genes.assign(
+        vital_status=status,
+        days_to_death=np.where(died, times, np.nan),
+        days_to_last_follow_up=np.where(died, np.nan, times),
+        **{"Disease Free (Months)": times / 40, "last_contact_days_to": times},
+    )
+    with pytest.raises(ValueError, match="empty for most of the living"):
+        cook("survival", table, settings={"TIME": "days_to_death"})
+    settings = {"TIME": ["days_to_death", "days_to_last_follow_up"], "DEATH": "Dead"}
+    found = cook("survival", table, settings=settings)
+    expected = survival.cox_screen((genes[10:] / genes[10:].std()), times[10:], died[10:])
+    assert found["results"]["p"].to_dict() == pytest.approx(expected["p"].to_dict())
+
+
+def test_a_third_status_is_not_taken_for_alive(cook):
+    with pytest.raises(ValueError, match="one code for the dead and one for the living"):
+        cook("survival", "time,status,g\n1,D,2\n5,A,3\n4,?,3\n", settings={"DEATH": "D"})
 
 
 @pytest.mark.parametrize(

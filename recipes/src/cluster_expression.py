@@ -10,7 +10,7 @@ PATH = "samples/pasilla.tsv"
 # **The file** is a CSV, TSV or xlsx table with names in its first row and first column, or the
 # count table of featureCounts. It holds counts, intensities or their logarithms, for at least 4
 # samples and 20 genes. The longer side is taken to be the genes, unless you set `GENES_IN`. Columns
-# of text and of gene positions are left out; any other numbers are taken for expression.
+# of text and of gene positions or lengths are left out; other numbers are taken for expression.
 
 # %%
 import matplotlib.pyplot as plt
@@ -34,12 +34,15 @@ else:
     if names.dtype.kind == "f" or (names.dtype.kind == "i" and not names.is_unique):
         raise ValueError(f"The first column, {names.name!r}, must name the rows. Add the names.")
     numbers = table.select_dtypes("number").set_axis(names.astype(str).to_numpy())
-    numbers = numbers.loc[:, ~numbers.columns.str.fullmatch(r"(?i)(gene.?)?length|entrez.*")]
+    notes = r"(.*[ _.])?(length|position)|(gene|transcript).?(start|end|length|% gc).*|entrez.*"
+    numbers = numbers.loc[:, ~numbers.columns.str.fullmatch(notes, case=False)]
     numbers = numbers[~numbers.index.str.startswith("__")]  # htseq-count's unassigned reads
     genes_in = GENES_IN or ("rows" if len(numbers) >= numbers.shape[1] else "columns")
     expression = {"rows": numbers.T, "columns": numbers}[genes_in]
 
-print(f"{len(expression):,} samples, beginning {list(expression.index[:4])}")
+samples = list(expression.index)
+listed = samples if len(samples) <= 12 else [*samples[:6], "...", *samples[-6:]]
+print(f"{len(samples):,} samples: {', '.join(listed)}")
 print(f"{expression.shape[1]:,} genes, beginning {list(expression.columns[:4])}")
 if len(expression) < 4 or expression.shape[1] < 20:
     raise ValueError("This recipe needs numbers for at least 4 samples and 20 genes.")
@@ -49,8 +52,9 @@ if len(expression) < 4 or expression.shape[1] < 20:
 #
 # ## Put the samples on one scale
 #
-# A table with no negative value and some above 30 is taken to be unlogged. Its samples are scaled
-# to the same total, the fainter half of its genes is dropped as noisy, and we take log2(value + 1).
+# A table with values above 30 (or above 100, if some are negative) is taken to be unlogged. Its
+# negative values are raised to 0, its samples are scaled to the same total, the fainter half of its
+# genes is dropped as noisy, and we take log2(value + 1).
 #
 # In any table, we then subtract each gene's mean and each sample's median, and keep up to 500 genes
 # that vary most. A gene with gaps in over a fifth of the samples is dropped, and other gaps get the
@@ -63,8 +67,9 @@ if blank.any():
     raise ValueError(f"Samples {list(values.index[blank])} are constant or mostly gaps. Drop them.")
 values = values.loc[:, values.isna().mean() <= 0.2]
 
-unlogged = values.min().min() >= 0 and values.max().max() > 30
+unlogged = values.max().max() > (30 if values.min().min() >= 0 else 100)
 if unlogged:
+    values = values.clip(lower=0)
     # Each total is compared with the mean total of the same genes, so gaps do not lower it.
     depth = values.sum(axis=1) / (values.notna().to_numpy() @ values.mean().to_numpy())
     values = values.div(depth, axis=0)

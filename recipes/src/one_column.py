@@ -25,11 +25,12 @@ COLUMN = None  # or a name in quotes
 
 table = io.read_table(PATH)
 numbers = table.select_dtypes("number").dropna(axis=1, how="all")
-usable = [name for name in numbers if not numbers[name].diff().iloc[1:].eq(1).all()]
-if not usable:
+counters = numbers.diff().eq(1).mean() > 0.6  # they may skip deleted rows, or start again
+usable = list(numbers.columns[~counters])
+if not (usable or COLUMN):
     raise ValueError(f"None of the columns {list(table)[:10]} holds measurements as numbers.")
 column = COLUMN or usable[0]
-if column not in usable:
+if column not in numbers:
     raise ValueError(f"COLUMN is {column!r}. Choose one of {usable[:20]}.")
 values = table[column].dropna()
 if len(values) < 20:

@@ -14,8 +14,8 @@ PATH = "samples/lymphoma.csv"
 #   yes and no, or dead and alive;
 # - one column for each gene, already normalised between patients, logged or not.
 #
-# Patients without a time or a status are left out. If your names or codes are not recognised, the
-# message says which of the three settings below to fill in.
+# Patients without a time, or whose status is empty or "unknown", are left out. If your names or
+# codes are not recognised, the message says which of the three settings below to fill in.
 
 # %%
 import re
@@ -28,8 +28,8 @@ from mixlab.multiple_testing import adjust_pvalues
 
 theme.use()
 
-TIME = None  # or the name of the column, in quotes
-EVENT = None  # likewise
+TIME = None  # or the column's name, in quotes; or a list of names, of which the first filled counts
+EVENT = None  # or the column's name
 DEATH = None  # or the value in that column that means a death
 
 table = io.read_table(PATH)
@@ -46,21 +46,40 @@ def find_column(setting, given, pattern):
     )
 
 
-overall, units = "(os|surv|(overall)?survival|followup|fu|vital)", "(in)?(days|weeks|months|years)"
-time_name = find_column("TIME", TIME, f"{overall}?(time|(time)?{units})")
-event_name = find_column("EVENT", EVENT, f"{overall}?(event|status)|os|fustat|dead|death|died")
-patients = table.dropna(subset=[time_name, event_name])
-time, status = patients[time_name], patients[event_name]
+def as_code(value):
+    return str(value).lower().removesuffix(".0")
 
+
+overall, units = "(os|surv|(overall)?survival|followup|fu|vital)", "(in)?(days|weeks|months|years)"
+time_names = [
+    find_column("TIME", name, f"{overall}?(time|(time)?{units})")
+    for name in (TIME if isinstance(TIME, list) else [TIME])
+]
+event_name = find_column("EVENT", EVENT, f"{overall}?(event|status)|os|fustat|dead|death|died")
+time, time_name = table[time_names].bfill(axis=1).iloc[:, 0], " or ".join(time_names)
+
+codes = table[event_name].dropna().map(as_code)
+codes = codes[~codes.isin(["unknown", "not reported", "[not available]"])]
 if DEATH is None:
-    codes = status.astype(str).str.lower().str.removesuffix(".0")
     died = codes.str.fullmatch("1|true|yes|dead|died|death|(1:)?deceased")
-    if not (died | codes.str.fullmatch("0|false|no|alive|censored|(0:)?living")).all():
-        raise ValueError(
-            f"{event_name!r} holds {sorted(set(status))[:6]}. Set DEATH to the one for a death."
-        )
+    understood = (died | codes.str.fullmatch("0|false|no|alive|censored|(0:)?living")).all()
 else:
-    died = status == DEATH
+    died = codes == as_code(DEATH)
+    understood = codes[~died].nunique() <= 1
+if not understood:
+    raise ValueError(
+        f"{event_name!r} holds {sorted(set(codes))[:6]}. Keep one code for the dead and one for "
+        "the living, and empty the other cells. Set DEATH to the code for a death."
+    )
+
+timed = time[died.index].notna()
+if abs(timed[died].mean() - timed[~died].mean()) > 0.5:
+    raise ValueError(
+        f"{time_name!r} is empty for most of the living, or most of the dead. Give TIME a column "
+        "for each, as in TIME = ['days_to_death', 'days_to_last_follow_up']."
+    )
+died = died[timed]
+patients, time = table.loc[died.index], time[died.index]
 if died.sum() < 10:
     raise ValueError(f"{event_name!r} records {died.sum()} death(s). This recipe needs 10 or more.")
 print(f"Time from {time_name!r}, deaths from {event_name!r}")
@@ -74,21 +93,26 @@ print(f"{len(table) - len(patients):,} more left out")
 #
 # Every other column of numbers is screened, so a patient's age would be too. We leave out those
 # named like other outcomes, such as `PFS_months`, and those that are constant or mostly empty. If
-# the values look unlogged (none negative, and over a quarter of the genes pass 30), we take
-# log2(value + 1). Each gene is then divided by its standard deviation.
+# over a quarter of the genes pass 30 (or 100, if some values are negative), they cannot be
+# logarithms yet, so we raise negative values to 0 and take log2(value + 1). Each gene is then
+# divided by its standard deviation.
 
 # %%
-outcomes = f"({overall}|pf[si]|df[si]|[re]fs|dss)(time|event|status|{units})*|daysto.*"
-others = [name for name in table if re.fullmatch(outcomes, plain[name])]
-genes = patients.drop(columns=[time_name, event_name, *others]).select_dtypes("number")
+kinds = f"{overall}|pf[si]|df[si]|[re]fs|dss|.*(free|specific)(survival|interval)?"
+outcomes = f"({kinds})(time|event|status|{units})*|.*(days|months|time)to.*|monthsof.*"
+genes = patients.drop(columns=[*time_names, event_name]).select_dtypes("number")
+if others := [name for name in genes if re.fullmatch(outcomes, plain[name])]:
+    print(f"Left out as other outcomes: {others}")
+genes = genes.drop(columns=others)
 genes = genes.replace([np.inf, -np.inf], np.nan)  # the logarithm of 0 is a gap too
 genes = genes.loc[:, (genes.max() > genes.min()) & (genes.notna().mean() >= 0.5)]
 if genes.empty:
     raise ValueError("No gene is left. Give each gene a column of numbers, beside the outcome.")
 
-unlogged = genes.min().min() >= 0 and genes.max().quantile(0.75, interpolation="lower") > 30
+ceiling = 30 if genes.min().min() >= 0 else 100
+unlogged = genes.max().quantile(0.75, interpolation="lower") > ceiling
 if unlogged:
-    genes = np.log2(genes + 1)
+    genes = np.log2(genes.clip(lower=0) + 1).loc[:, genes.max() > 0]
 genes = genes / genes.std()
 print(f"{genes.shape[1]:,} genes, taken as {'unlogged' if unlogged else 'already logged'}")
 
