@@ -277,11 +277,11 @@ packed.summary().assign(bare=bare.summary(), guarded=guarded.summary()).round(2)
 # - for a cluster, the intensity of clusters, times the prior probability of its size, times the
 #   likelihood of its points as one round normal cloud.
 #
-# `refine_clusters` starts from the clusters of GAMMICS, keeping only their shorter links. It moves
-# single points and small groups by Gibbs steps, and splits or merges clusters by Metropolis steps,
-# learning the typical size and spread as it goes. Here is the most crowded part of a harder
-# pattern, with loose clusters and metaclusters. (The first run takes a few seconds longer, to
-# compile the sampler.)
+# `refine_clusters` starts from the clusters of GAMMICS, without their longer links if they mix
+# dense and sparse points. It moves single points and small groups by Gibbs steps, and splits or
+# merges clusters by Metropolis steps, learning the typical size and spread as it goes. Here is the
+# most crowded part of a harder pattern, with loose clusters and metaclusters. (The first run takes
+# a few seconds longer, to compile the sampler.)
 
 # %%
 # alt: Four views of one part of a pattern. GAMMICS and the partition model ring nearly the same

@@ -122,6 +122,34 @@ def test_the_partition_model_does_not_take_metaclusters_for_clusters():
     assert np.abs(errors).max() < 0.25
 
 
+def discs_on_a_background(seed, clusters, size, radius, singletons):
+    rng = np.random.default_rng(seed)
+    centres = rng.uniform(radius, 3000 - radius, (clusters, 2)).repeat(size, axis=0)
+    offsets = (
+        radius * rng.random(len(centres)) ** 0.5 * np.exp(2j * np.pi * rng.random(len(centres)))
+    )
+    background = rng.uniform(0, 3000, (singletons, 2))
+    return np.vstack([centres + np.column_stack([offsets.real, offsets.imag]), background])
+
+
+@pytest.mark.parametrize(
+    "setting", [(20, 50, 100, 2000), (25, 10, 20, 9000)], ids=["wide", "faint"]
+)
+def test_the_partition_model_does_not_take_clusters_of_one_density_for_background(setting):
+    clusters, size, _, singletons = setting
+    found = [refine(discs_on_a_background(seed, *setting)).proportion for seed in range(5)]
+    assert np.median(found) == pytest.approx(1 / (1 + singletons / clusters / size), rel=0.15)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_gammics_refuses_to_measure_clusters_that_are_mostly_chance(seed):
+    points = discs_on_a_background(seed, 6, 10, 20, 3000)
+    with pytest.raises(ValueError, match=r"too rare or too faint.*refine_clusters"):
+        gammics(points)
+    assert gammics(points, guard=False).n_clusters > 3 * 6
+    assert refine(points).proportion == pytest.approx(60 / 3060, rel=0.3)
+
+
 def test_a_large_pattern_is_tested_whole_unless_a_few_of_its_points_settle_it():
     window = (0, 9000, 0, 9000)
     plain, clear, faint, none = (

@@ -15,7 +15,7 @@ from mixlab.spatial._pattern import prepare
 from mixlab.spatial._splitting import split_long_groups
 from mixlab.spatial._strips import Strips
 from mixlab.spatial.guard import guard as run_guard
-from mixlab.spatial.guard import probe_distances
+from mixlab.spatial.guard import probe_distances, refuse_chance_clusters
 from mixlab.spatial.measures import (
     RADIUS_RULES,
     cluster_radii,
@@ -81,7 +81,8 @@ def gammics(
         ``"free"``, or ``"fixed"`` at 2, the shape for random points.
     guard
         Run `clustering_test` first. If it finds no clustering, the proportion is 0. If it finds
-        no background, random spots in the window stand in for the missing singletons.
+        no background, random spots in the window stand in for the missing singletons. A fit is
+        refused if most of the points within its cutoff would be there by chance.
     intervals
         Run the bootstrap that gives ``.intervals``.
     resolution
@@ -116,6 +117,8 @@ def gammics(
     model = DistanceMixture(pattern.strips, variant, probed, rng)
     states = model.sample()
     draws, labels = model.measure(states)
+    if test is not None and not no_background:
+        refuse_chance_clusters(pattern, float(np.median(draws["cutoff"])))
 
     typical = np.median(states, axis=0)
 
@@ -174,7 +177,7 @@ class DistanceMixture:
 
     def measure(self, states: Floats) -> tuple[Draws, Integers]:
         """The three quantities in each state, and the partition at the median cutoff."""
-        cutoffs, crossed = np.array([self._cutoff(state) for state in states.tolist()]).T
+        cutoffs, crossed = np.array([self.cutoff(state) for state in states.tolist()]).T
         pairs, lengths = self._links(cutoffs.max())
         # Many cutoffs fall between the same two links, and give the same partition.
         counts, which = np.unique(np.searchsorted(lengths, cutoffs, "right"), return_inverse=True)
@@ -188,16 +191,22 @@ class DistanceMixture:
     def quick_estimates(self, start: Floats) -> Floats:
         """The three quantities at the median of a short chain that starts near its target."""
         state = np.median(self._chain(start, 120)[40:], axis=0)
-        estimates = measure(self.points, self.labels(state), self.variant.radius)
+        estimates = measure(self.points, self.labels(self.cutoff(state)[0]), self.variant.radius)
         return estimates if self._has_probes else np.append(state[0], estimates[1:])
 
     def quick_state(self) -> Floats:
         """The median of one short chain, which will do as a start for another method."""
         return np.median(self._chain(two_gammas.starting_state(self.y, 0.5), 300)[200:], axis=0)
 
-    def labels(self, state: Floats, longest: float = np.inf) -> Integers:
-        """The clusters at the cutoff of one state, or at ``longest`` if that is less."""
-        return self._partition(self.points, self._links(min(self._cutoff(state)[0], longest))[0])
+    def cutoff(self, state: Floats) -> tuple[float, bool]:
+        """The distance at which the densities cross, and whether they do."""
+        w, a0, b0, a1, b1 = state
+        y = two_gammas.crossing(w if self.variant.weighted else 0.5, a0, b0, a1, b1)
+        crossed = not math.isnan(y)
+        return math.sqrt(self.scale * (y if crossed else math.sqrt(a0 / b0 * a1 / b1))), crossed
+
+    def labels(self, cutoff: float) -> Integers:
+        return self._partition(self.points, self._links(cutoff)[0])
 
     def probabilities(self, states: Floats) -> Floats:
         return two_gammas.clustered_probability(self.y[: len(self.points)], states)
@@ -213,12 +222,6 @@ class DistanceMixture:
     def _chain(self, start: Floats, iterations: int) -> Floats:
         fixed = self.variant.fixed_shapes
         return two_gammas.sample_two_gammas(self.y, start, iterations, fixed, self.rng)
-
-    def _cutoff(self, state: Floats) -> tuple[float, bool]:
-        w, a0, b0, a1, b1 = state
-        y = two_gammas.crossing(w if self.variant.weighted else 0.5, a0, b0, a1, b1)
-        crossed = not math.isnan(y)
-        return math.sqrt(self.scale * (y if crossed else math.sqrt(a0 / b0 * a1 / b1))), crossed
 
     def _links(self, longest: float) -> tuple[Integers, Floats]:
         """Pairs in the order in which a growing cutoff links them, and the cutoff that does."""

@@ -1,4 +1,4 @@
-"""The two cases in which there are not two groups: no point is clustered, or every point is."""
+"""The cases in which there are not two groups: no point is clustered, hardly any, or every one."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -124,6 +124,22 @@ def _statistics(pattern: Pattern, n: int, rng: np.random.Generator) -> tuple[flo
 def probe_distances(strips: Strips, window: Window, n: int, rng: np.random.Generator) -> Floats:
     """Second-neighbour distances from ``n`` random spots: what a singleton would see."""
     return strips.nearest(2, Strips(window.sample(n, rng)))[0][:, 1]
+
+
+def refuse_chance_clusters(pattern: Pattern, cutoff: float) -> None:
+    """Where clusters are rare or faint, a cutoff mostly catches singletons that happen to be close.
+
+    Singletons are within the cutoff as often as random spots are, so those beyond it tell how many.
+    """
+    # The spots only measure an area, so they need none of the caller's luck.
+    spots = probe_distances(pattern.strips, pattern.window, _PROBES, np.random.default_rng(0))
+    by_chance, caught = (np.mean(d <= cutoff) for d in (spots, pattern.strips.second_neighbours))
+    if (1 - caught) * by_chance > (1 - by_chance) * caught / 2:
+        raise ValueError(
+            "The clusters are too rare or too faint for GAMMICS: most of the points within its "
+            "cutoff would be that close by chance. Use refine_clusters, or pass guard=False to see "
+            "the fit regardless."
+        )
 
 
 def _background(own: Floats, spots: Floats) -> float:

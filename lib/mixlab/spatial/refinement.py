@@ -33,7 +33,9 @@ from mixlab.spatial.window import Window
 _METHOD = "Partition model"
 _KEPT, _THINNINGS = 50, (1, 2, 4, 8, 16)
 _MOST_CORRELATION = 0.7
-_LONGEST_LINK = 0.32  # in units of the spacing, and like the next chosen by simulation
+# The next three were chosen by simulation.
+_ONE_DENSITY = 0.8  # the most variance of log d^2; random points give 0.65
+_LONGEST_LINK = 0.32  # in units of the spacing
 _BIAS_PER_DOUBT = 0.75
 
 
@@ -90,15 +92,20 @@ def refine_clusters(
 
 
 def _start(strips: Strips, probed: Window | None, rng: np.random.Generator) -> Integers:
-    """The clusters of GAMMICS, with links that are short beside the spacing of the lonely points.
+    """The clusters of GAMMICS, with shorter links if it joined points of different densities.
 
-    The chain can grow clusters that start too small. But longer links would join the singletons
-    of a metacluster, which would then be missing from the local background for good.
+    Such points are clusters and the singletons of their metaclusters. Joined at the start, those
+    singletons would be missing from the local background for good. But short links would break up
+    wide clusters of one density, and leave them to the background.
     """
     # With free shapes, GAMMICS more often takes whole metaclusters for clusters.
     model = DistanceMixture(strips, Variant(fixed_shapes=True), probed, rng)
-    lonely = max(float(np.mean(strips.second_neighbours > _LONGEST_LINK)), 1e-6)
-    return model.labels(model.quick_state(), _LONGEST_LINK / lonely**0.5)
+    distances, cutoff = strips.second_neighbours, model.cutoff(model.quick_state())[0]
+    joined = distances[distances <= cutoff]
+    if len(joined) and np.var(2 * np.log(joined)) > _ONE_DENSITY:
+        lonely = max(float(np.mean(distances > _LONGEST_LINK)), 1e-6)
+        cutoff = min(cutoff, _LONGEST_LINK / lonely**0.5)
+    return model.labels(cutoff)
 
 
 def _reach(points: Floats, labels: Integers, draws: Draws, probabilities: Floats) -> Floats:

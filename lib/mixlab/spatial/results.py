@@ -107,6 +107,8 @@ class SampledClusters(Clusters):
         line = super()._headline()
         if self.test is not None and self.verdict == "unclustered":
             line += f", no evidence of clustering (p = {self.test.p_value:.2f})"
+        if self.verdict == "clustered" and not self.n_clusters:
+            line += ", only an uneven background"
         if self.verdict == "no background":
             line += ", no uniform background"
         if self.merged:
