@@ -180,7 +180,7 @@ def test_sample_groups_are_recovered(cook, rng, form):
         table, file, csv = "# Program:featureCounts\n" + table.to_csv(sep="\t"), "mine.txt", {}
     elif form == "background subtracted":
         table = (table + rng.normal(0, 3, table.shape)).assign(
-            start_position=rng.integers(10**8, size=600), transcript_length=rng.integers(9, 99, 600)
+            start_position=rng.integers(10**8, size=600), EffectiveLength=900.5, padj=0.5
         )
     elif form == "logged":
         table = np.log2(table + 1).mask(rng.random(table.shape) < 0.03)
@@ -190,6 +190,12 @@ def test_sample_groups_are_recovered(cook, rng, form):
     assert found["unlogged"] == (form != "logged")
     assert found["clusters"].index.tolist() == [f"S{i}" for i in range(12)]
     assert clustering.adjusted_rand_index(found["clusters"]["cluster"].to_numpy(), truth) == 1
+
+
+def test_large_logarithms_are_not_logged_again(cook, rng):
+    table = np.log2(expression(rng, np.arange(8) % 2) + 1) + 20
+    assert table.max().max() > 30
+    assert not cook("cluster_expression", table, index=True)["unlogged"]
 
 
 def test_failed_sample_does_not_hide_the_groups(cook, rng):
@@ -264,8 +270,17 @@ def test_a_cohort_with_a_column_for_each_kind_of_time_keeps_its_survivors(cook):
     assert found["results"]["p"].to_dict() == pytest.approx(expected["p"].to_dict())
 
 
+def test_logged_genes_beside_large_values_are_kept_and_text_is_named(cook, rng, capsys):
+    genes, times, died = survival.simulate_cohort(300, 2, effects=[0.7], rng=0)
+    large = {name: rng.lognormal(5, 0.3, 300) for name in ("LDH", "platelets")}
+    found = cook("survival", (genes - 3).assign(**large, purity="41%", time=times, status=died))
+    expected = survival.cox_screen(genes, times, died)["p"]
+    assert found["results"]["p"][genes.columns].tolist() == pytest.approx(expected.tolist())
+    assert "['purity']" in capsys.readouterr().out
+
+
 def test_a_third_status_is_not_taken_for_alive(cook):
-    with pytest.raises(ValueError, match="one code for the dead and one for the living"):
+    with pytest.raises(ValueError, match="all the dead one code and all the living another"):
         cook("survival", "time,status,g\n1,D,2\n5,A,3\n4,?,3\n", settings={"DEATH": "D"})
 
 
@@ -281,6 +296,12 @@ def test_a_third_status_is_not_taken_for_alive(cook):
         ("chip_seq_bins", "1\t0\t50\t0\n", "no reads"),
         ("chip_seq_bins", "1\t0\t50\t1\n1\t25\t75\t2\n", "overlap"),
         ("chip_seq_bins", "1\t3\t40\t1\n1\t40\t41\t2\n1\t41\t77\t1\n", "base by base"),
+        pytest.param(
+            "chip_seq_bins",
+            bedgraph({"1": np.tile([2, 0, 6, 4], 50)}, 50, zeros=True),
+            "multiples of 2",
+            id="scaled counts",
+        ),
         ("cluster_expression", "gene,a,b\nx,1,5\ny,2,3\n", "at least 4 samples"),
         ("cluster_expression", "a,b\n1.5,5\n2.5,3\n", "must name the rows"),
         ("localisations", "east,north\n1,2\n5,3\n", "named x and y"),
@@ -289,6 +310,8 @@ def test_a_third_status_is_not_taken_for_alive(cook):
         ("survival", "time,censored,g\n1,1,2\n5,0,3\n", "Set EVENT"),
         ("survival", "time,status,g\n1,1,2\n5,2,3\n", "Set DEATH"),
         ("survival", "time,status,g\n1,1,2\n5,0,3\n", "10 or more"),
+        ("survival", "time,status,g\n1,1,2\n5,,3\n", "marks only deaths"),
+        ("survival", "id,time,status,g\na,2020-03-01,1,2\nb,2021-05-09,0,3\n", "From dates"),
     ],
 )
 def test_unsuitable_file_is_refused(cook, recipe, content, message):

@@ -26,6 +26,8 @@ if (known < 0).any() or (known % 1 != 0).any():
     raise ValueError("The values are not raw counts. Export them without normalising or scaling.")
 if (runs["start"] < runs.groupby("chrom")["end"].shift()).any():
     raise ValueError("Some lines overlap. Count the reads in bins that do not, for one sample.")
+if len(known) > 100 and (factor := np.gcd.reduce(known.astype(int))) > 1:
+    raise ValueError(f"All values are multiples of {factor}, so they were scaled. Divide by that.")
 
 # %% [markdown]
 # ## From lines to bins

@@ -10,7 +10,8 @@ PATH = "samples/pasilla.tsv"
 # **The file** is a CSV, TSV or xlsx table with names in its first row and first column, or the
 # count table of featureCounts. It holds counts, intensities or their logarithms, for at least 4
 # samples and 20 genes. The longer side is taken to be the genes, unless you set `GENES_IN`. Columns
-# of text and of gene positions or lengths are left out; other numbers are taken for expression.
+# of text, of gene positions or lengths, and of results such as `padj` are left out. Any other
+# numbers are taken for expression.
 
 # %%
 import matplotlib.pyplot as plt
@@ -23,6 +24,7 @@ from mixlab.distances import distance_matrix
 theme.use()
 
 GENES_IN = None  # or "rows", or "columns"
+LOGGED = None  # or True, or False
 
 positions = ["chr", "start", "end", "strand"]
 as_text = [spell(name) for name in positions for spell in (str.lower, str.title, str.upper)]
@@ -34,7 +36,11 @@ else:
     if names.dtype.kind == "f" or (names.dtype.kind == "i" and not names.is_unique):
         raise ValueError(f"The first column, {names.name!r}, must name the rows. Add the names.")
     numbers = table.select_dtypes("number").set_axis(names.astype(str).to_numpy())
-    notes = r"(.*[ _.])?(length|position)|(gene|transcript).?(start|end|length|% gc).*|entrez.*"
+    notes = (
+        r".*(length|position)|width|(gene|transcript).?(start|end|length|% gc).*|entrez.*"
+        r"|description|basemean|aveexpr|logcpm|log2?f(old)?c(hange)?|lfcse|stat|fdr|padj"
+        r"|(adj.)?[pq].?val(ue)?"
+    )
     numbers = numbers.loc[:, ~numbers.columns.str.fullmatch(notes, case=False)]
     numbers = numbers[~numbers.index.str.startswith("__")]  # htseq-count's unassigned reads
     genes_in = GENES_IN or ("rows" if len(numbers) >= numbers.shape[1] else "columns")
@@ -52,9 +58,10 @@ if len(expression) < 4 or expression.shape[1] < 20:
 #
 # ## Put the samples on one scale
 #
-# A table with values above 30 (or above 100, if some are negative) is taken to be unlogged. Its
-# negative values are raised to 0, its samples are scaled to the same total, the fainter half of its
-# genes is dropped as noisy, and we take log2(value + 1).
+# Unless you set `LOGGED`, a table is taken to be unlogged if it has values above 100; or none
+# negative, and some above both 30 and three times the median. Its negative values are then raised
+# to 0, its samples are scaled to the same total, the fainter half of its genes is dropped as noisy,
+# and we take log2(value + 1).
 #
 # In any table, we then subtract each gene's mean and each sample's median, and keep up to 500 genes
 # that vary most. A gene with gaps in over a fifth of the samples is dropped, and other gaps get the
@@ -67,7 +74,9 @@ if blank.any():
     raise ValueError(f"Samples {list(values.index[blank])} are constant or mostly gaps. Drop them.")
 values = values.loc[:, values.isna().mean() <= 0.2]
 
-unlogged = values.max().max() > (30 if values.min().min() >= 0 else 100)
+lowest, middle, highest = np.nanquantile(values, [0, 0.5, 1]) if values.size else (0, 0, 0)
+looks_unlogged = highest > 100 or (lowest >= 0 and highest > max(30, 3 * middle))
+unlogged = looks_unlogged if LOGGED is None else not LOGGED
 if unlogged:
     values = values.clip(lower=0)
     # Each total is compared with the mean total of the same genes, so gaps do not lower it.

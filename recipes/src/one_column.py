@@ -9,7 +9,8 @@ PATH = "samples/geyser.csv"
 # %% [markdown]
 # **The file** is a CSV, TSV or xlsx table with a header, and one row for each thing measured. It
 # needs at least 20 values; empty cells are left out. If it has several columns of numbers, the
-# first that is not a mere row counter is used, unless you name another as `COLUMN`.
+# first that is not a mere row counter is used, unless you name another as `COLUMN`. A column with
+# units in its cells, such as `41%`, is text: move the unit to the header.
 
 # %%
 import matplotlib.pyplot as plt
@@ -28,10 +29,10 @@ numbers = table.select_dtypes("number").dropna(axis=1, how="all")
 counters = numbers.diff().eq(1).mean() > 0.6  # they may skip deleted rows, or start again
 usable = list(numbers.columns[~counters])
 if not (usable or COLUMN):
-    raise ValueError(f"None of the columns {list(table)[:10]} holds measurements as numbers.")
+    raise ValueError(f"None of the columns {list(table)[:10]} holds measurements as plain numbers.")
 column = COLUMN or usable[0]
 if column not in numbers:
-    raise ValueError(f"COLUMN is {column!r}. Choose one of {usable[:20]}.")
+    raise ValueError(f"COLUMN is {column!r}. Choose one of {usable[:20]}, or remove its units.")
 values = table[column].dropna()
 if len(values) < 20:
     raise ValueError(f"{column!r} has {len(values)} values. Finding groups takes at least 20.")

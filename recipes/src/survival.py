@@ -57,6 +57,8 @@ time_names = [
 ]
 event_name = find_column("EVENT", EVENT, f"{overall}?(event|status)|os|fustat|dead|death|died")
 time, time_name = table[time_names].bfill(axis=1).iloc[:, 0], " or ".join(time_names)
+if time.dtype.kind not in "iuf":
+    raise ValueError(f"{time_name!r} must hold numbers. From dates, subtract each patient's start.")
 
 codes = table[event_name].dropna().map(as_code)
 codes = codes[~codes.isin(["unknown", "not reported", "[not available]"])]
@@ -68,8 +70,12 @@ else:
     understood = codes[~died].nunique() <= 1
 if not understood:
     raise ValueError(
-        f"{event_name!r} holds {sorted(set(codes))[:6]}. Keep one code for the dead and one for "
-        "the living, and empty the other cells. Set DEATH to the code for a death."
+        f"{event_name!r} holds {sorted(set(codes))[:6]}. Give all the dead one code and all the "
+        "living another; empty a cell only if nobody knows. Set DEATH to the code for a death."
+    )
+if died.all() and len(died) < len(table):
+    raise ValueError(
+        f"{event_name!r} marks only deaths. Give the living a code too, or delete the unknown rows."
     )
 
 timed = time[died.index].notna()
@@ -92,27 +98,30 @@ print(f"{len(table) - len(patients):,} more left out")
 # ## One model for each gene
 #
 # Every other column of numbers is screened, so a patient's age would be too. We leave out those
-# named like other outcomes, such as `PFS_months`, and those that are constant or mostly empty. If
-# over a quarter of the genes pass 30 (or 100, if some values are negative), they cannot be
-# logarithms yet, so we raise negative values to 0 and take log2(value + 1). Each gene is then
+# named like other outcomes, such as `PFS_months`, and those that are constant or mostly empty. A
+# column with cells such as `41%` or `<8` is text, and left out too. Check the list for your genes.
+#
+# If over a quarter of the genes pass 30, the values look unlogged. We then take log2(value + 1) of
+# each gene that stays near or above 0, with any negative value raised to 0. Each gene is finally
 # divided by its standard deviation.
 
 # %%
 kinds = f"{overall}|pf[si]|df[si]|[re]fs|dss|.*(free|specific)(survival|interval)?"
 outcomes = f"({kinds})(time|event|status|{units})*|.*(days|months|time)to.*|monthsof.*"
-genes = patients.drop(columns=[*time_names, event_name]).select_dtypes("number")
-if others := [name for name in genes if re.fullmatch(outcomes, plain[name])]:
-    print(f"Left out as other outcomes: {others}")
-genes = genes.drop(columns=others)
+rest = patients.drop(columns=[*time_names, event_name])
+genes = rest.drop(columns=[name for name in rest if re.fullmatch(outcomes, plain[name])])
+genes = genes.select_dtypes("number")
 genes = genes.replace([np.inf, -np.inf], np.nan)  # the logarithm of 0 is a gap too
 genes = genes.loc[:, (genes.max() > genes.min()) & (genes.notna().mean() >= 0.5)]
 if genes.empty:
     raise ValueError("No gene is left. Give each gene a column of numbers, beside the outcome.")
+if left_out := [name for name in rest if name not in genes]:
+    print(f"{len(left_out):,} column(s) left out, beginning {left_out[:30]}")
 
-ceiling = 30 if genes.min().min() >= 0 else 100
-unlogged = genes.max().quantile(0.75, interpolation="lower") > ceiling
+unlogged = genes.max().quantile(0.75, interpolation="lower") > 30
 if unlogged:
-    genes = np.log2(genes.clip(lower=0) + 1).loc[:, genes.max() > 0]
+    positive = genes.min() >= -0.1 * genes.max()
+    genes = np.log2(genes.loc[:, positive].clip(lower=0) + 1).join(genes.loc[:, ~positive])
 genes = genes / genes.std()
 print(f"{genes.shape[1]:,} genes, taken as {'unlogged' if unlogged else 'already logged'}")
 

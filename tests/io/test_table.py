@@ -128,6 +128,7 @@ def test_numbers_categories_and_chromosomes_do_not_become_the_index(tmp_path):
         ("Sizes,March\ncell,size\na,1.5\nb,2\n", "'size'", {"header_line": 2}, [1.5, 2]),
         ("id,y\na,1\nb,5\nMean,3\nSD,2\nn,2\n", "'Mean'", {"keep_totals": True}, [1, 5, 3, 2, 2]),
         ("id;y\na;1\nb;5\nMittelwert;3\n", "'Mittelwert'", {"keep_totals": True}, [1, 5, 3]),
+        ("A1BG\t71\t47\nA2M\t5\t9\n", "header_line=0", {"header_line": 0}, [47, 9]),
         ("1.5\n2.5\n", "header_line=0", {"header_line": 0}, [1.5, 2.5]),
         (
             "x,y\n1,2\n3,failed\n5,6\n",
@@ -185,6 +186,11 @@ def test_a_stated_decimal_comma_does_not_part_cells(tmp_path, header):
         "gene:,y:\nA,NA\nB,7\nC,2\n",
         "gene,y\nA:,1\nB,7\nC,2\n",
         "x,y\n1,5\n3,7\n9,2\n",
+        "x, y\n1,50\n3,7\n9,2\n",
+        "id,surgery,node,y\na,Total,P,1\nb,Total,P,7\nc,Partial,N,2\n",
+        "gene,1012,993\nA,4,1\nB,2,7\nC,9,2\n",
+        "hours,0,6,12\nA,4,1,1\nB,2,7,3\nC,9,5,2\n",
+        "gene,2-Mar,9-Mar\nA,4,1\nB,2,7\nC,9,2\n",
     ],
 )
 def test_data_that_resemble_a_trap_are_read_whole(tmp_path, content):

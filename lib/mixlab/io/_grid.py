@@ -145,8 +145,11 @@ def _cell_as_text(value: object, decimal: str) -> str:
 def _refuse_one_number_or_two(header: str, rows: list[str], file: str) -> None:
     """Under "Length" or "Length, mm", the comma in 3,6 may be decimal."""
     pairs = [row.strip() for row in rows if "," in row]
-    is_phrase = not re.search(r",(?! )", re.sub(r'"[^"]*"', "x", header))
-    if pairs and is_phrase and all(map(_MAYBE_DECIMAL.fullmatch, rows)):
+    header, endings = re.sub(r'"[^"]*"', "x", header), [pair.split(",")[-1] for pair in pairs]
+    # Decimals are either all as long, or have no 0 at the end.
+    decimals = len(set(map(len, endings))) == 1 or not any(e.endswith("0") for e in endings)
+    is_one_name = "," not in header or (decimals and not re.search(",(?! )", header))
+    if pairs and is_one_name and all(map(_MAYBE_DECIMAL.fullmatch, rows)):
         raise ValueError(
             f"In {file}, {pairs[0]} could be one number or two. For one column with decimal "
             "commas, pass sep=';'; for two columns, pass sep=','."

@@ -22,7 +22,8 @@ def refuse_bad_identifiers(labels: pd.Index, what: str, file: str, cure: str) ->
     if "" in names:
         raise ValueError(f"In {file}, {what} {names.index('') + 1} has no name. Give it one{cure}.")
     dates = _EXCEL_DATE.findall("\n".join(["", *names, ""]))
-    if 0 < len(dates) < len(names):
+    # Columns that are all dates are samples, beside a first one that names the rows.
+    if 0 < len(dates) < len(names) - (what == "column"):
         raise ValueError(
             f"In {file}, the {what} name {dates[0]!r} is a date: a spreadsheet may have "
             f"converted a gene such as SEPT2 or MARCH1. Restore the name as text{cure}."
@@ -40,11 +41,12 @@ def refuse_totals(table: pd.DataFrame, file: str) -> None:
     if numeric.empty:
         return
     values = numeric.to_numpy(float)
-    texts = table.select_dtypes(exclude="number")
+    # Where rows have names, a word in another column is a category, such as "Total resection".
+    has_names = pd.api.types.is_string_dtype(table.index)
+    texts = table.index.to_frame() if has_names else table.select_dtypes(exclude="number")
 
     def named(position: int, pattern: re.Pattern[str]) -> list[str]:
-        words = [table.index[position], *texts.iloc[position]]
-        return [word for word in words if pattern.fullmatch(str(word).rstrip(":"))]
+        return [word for word in texts.iloc[position] if pattern.fullmatch(str(word).rstrip(":"))]
 
     end = len(table) - 1
     above_statistics = next((p for p in range(end, 0, -1)[:10] if not named(p, _STATISTIC)), end)

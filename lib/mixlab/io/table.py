@@ -113,7 +113,7 @@ def _column_names(grid: Grid, *, header_stated: bool, sep_stated: bool) -> dict[
     if grid.header is None:
         return {place: f"column_{place + 1}" for place in range(max(map(len, rows)))}
     header = grid.header
-    if not header_stated and all(looks_numeric(cell) for cell in header[filled[0] :] or header):
+    if not header_stated and _is_a_row_of_data(header[filled[0] :] or header):
         raise ValueError(
             f"{grid.file} begins with numbers, not with column names. Pass header_line=0 if it "
             "has no header, or the number of the line that has the names."
@@ -127,6 +127,17 @@ def _column_names(grid: Grid, *, header_stated: bool, sep_stated: bool) -> dict[
     first, *others = names.values()
     refuse_bad_identifiers(pd.Index([first or "(first)", *others]), "column", grid.file, "")
     return names
+
+
+def _is_a_row_of_data(header: list[str]) -> bool:
+    """Numbers can name columns too: after a word such as "gene", or if they rise, as hours do."""
+    first, *others = header
+    if looks_numeric(first):
+        return all(map(looks_numeric, others))
+    if not others or _IDENTIFIER.fullmatch(first) or not all(map(looks_numeric, others)):
+        return False
+    values = to_numbers(pd.Series(others).str.replace(",", "."), ".")
+    return len(values) == 1 or not (values.is_monotonic_increasing and values.is_unique)
 
 
 def _decimal_mark(grid: Grid, labelled: set[int]) -> str:
