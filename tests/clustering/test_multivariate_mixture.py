@@ -117,3 +117,16 @@ def test_ellipses_lie_at_the_radius_that_holds_95_percent():
     offsets = fit.plot().lines[2].get_xydata() - fit.means.to_numpy()[0]
     squared = np.sum(offsets @ np.linalg.inv(fit.covariances[0]) * offsets, axis=1)
     assert_allclose(squared, 5.9915, atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_forty_groups_fit_at_least_as_well_as_the_true_partition(seed):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(40, size=4000)
+    points = rng.normal(0, 7, (40, 5))[labels] + rng.normal(size=(4000, 5))
+    groups = (points[labels == group] for group in range(40))
+    density = sum(
+        len(rows) / 4000 * multivariate_normal(rows.mean(0), np.cov(rows.T)).pdf(points)
+        for rows in groups
+    )
+    assert fit_multivariate_mixture(points, 40, rng=0).log_likelihood >= np.log(density).sum()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from mixlab.distances.scaling import EPSILON
 
 _ATTEMPTS = 3
 _ROUND = 10
+_MANY = 8  # with so many groups, a plain start seldom gives each a centre
 _MOST_PASSES = 3_000
 _SAMPLE_GROWTH = 12
 _ROWS_FOR_TIES = 2_000
@@ -192,7 +194,10 @@ def _partition(
     centres = points[_transfers.spread_out(points, weights, rng.random(k))]
     if start % 3 == 2:
         return _transfers.nearest(points, centres)[0]
-    return _search.descend(points, weights, centres, 1e-2).labels
+    tried = [_search.descend(points, weights, centres, 1e-2)]
+    if k >= _MANY and start % _ROUND == 0:
+        tried += _search.relocations(points, weights, tried[0], 8, 1e-3, rng)
+    return min(tried, key=attrgetter("within_ss")).labels
 
 
 def _rounding_variances(scores: Floats) -> Floats:

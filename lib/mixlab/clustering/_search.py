@@ -50,7 +50,7 @@ def best_partition(points: Floats, k: int, rng: np.random.Generator, starts: int
     for _ in progress(range(starts - 1), "k-means starts"):
         start = sample[_transfers.spread_out(sample, weights, rng.random(k))]
         tried.append(descend(sample, weights, start, tolerance))
-    tried += _relocations(
+    tried += relocations(
         sample, weights, min(tried, key=_cost), max(8, starts // 4), tolerance, rng
     )
     finalists = _leaders(tried, 6, 0.08)
@@ -94,7 +94,7 @@ def descend(points: Floats, weights: Floats, centres: Floats, tolerance: float) 
     return Descent(labels, path, False)
 
 
-def _relocations(
+def relocations(
     points: Floats,
     weights: Floats,
     best: Descent,
