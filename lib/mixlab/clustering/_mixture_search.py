@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -197,7 +196,7 @@ def _partition(
     tried = [_search.descend(points, weights, centres, 1e-2)]
     if k >= _MANY and start % _ROUND == 0:
         tried += _search.relocations(points, weights, tried[0], 8, 1e-3, rng)
-    return min(tried, key=attrgetter("within_ss")).labels
+    return min(tried, key=_search.cost).labels
 
 
 def _rounding_variances(scores: Floats) -> Floats:

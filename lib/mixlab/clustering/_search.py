@@ -50,9 +50,7 @@ def best_partition(points: Floats, k: int, rng: np.random.Generator, starts: int
     for _ in progress(range(starts - 1), "k-means starts"):
         start = sample[_transfers.spread_out(sample, weights, rng.random(k))]
         tried.append(descend(sample, weights, start, tolerance))
-    tried += relocations(
-        sample, weights, min(tried, key=_cost), max(8, starts // 4), tolerance, rng
-    )
+    tried += relocations(sample, weights, min(tried, key=cost), max(8, starts // 4), tolerance, rng)
     finalists = _leaders(tried, 6, 0.08)
     while len(rows) < len(points):
         size *= _SAMPLE_GROWTH
@@ -126,15 +124,15 @@ def relocations(
     return tried
 
 
-def _cost(descent: Descent) -> float:
+def cost(descent: Descent) -> float:
     return descent.within_ss
 
 
 def _leaders(tried: list[Descent], most: int, slack: float) -> list[Descent]:
     """The best descents that end in clearly different partitions."""
     leaders: list[Descent] = []
-    for each in sorted(tried, key=_cost)[: 5 * most]:
-        if len(leaders) == most or (leaders and _cost(each) > (1 + slack) * _cost(leaders[0])):
+    for each in sorted(tried, key=cost)[: 5 * most]:
+        if len(leaders) == most or (leaders and cost(each) > (1 + slack) * cost(leaders[0])):
             break
         if all(_differ(each, leader) for leader in leaders):
             leaders.append(each)

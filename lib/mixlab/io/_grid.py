@@ -23,6 +23,7 @@ _MAX_SHEET_CELLS = 20_000_000
 # A pattern that begins with a line feed searches a whole file far faster than one with ^.
 _EMPTY_LINES = re.compile(r'\n[\s,;"]*\n')
 _GEO_REMARKS = re.compile(r"\n!(?:Series|Sample|series_matrix)_.*")
+_QUOTED = re.compile(r'"[^"]*"')
 _MAYBE_DECIMAL = re.compile(r"\s*-?\d+(,\d+)?\s*")
 _LINES_EXAMINED = 60
 # pandas 3.0, which conda may bring, drops the last digits unless told not to. Later ones do not.
@@ -145,7 +146,7 @@ def _cell_as_text(value: object, decimal: str) -> str:
 def _refuse_one_number_or_two(header: str, rows: list[str], file: str) -> None:
     """Under "Length" or "Length, mm", the comma in 3,6 may be decimal."""
     pairs = [row.strip() for row in rows if "," in row]
-    header, endings = re.sub(r'"[^"]*"', "x", header), [pair.split(",")[-1] for pair in pairs]
+    header, endings = _QUOTED.sub("x", header), [pair.split(",")[-1] for pair in pairs]
     # Decimals are either all as long, or have no 0 at the end.
     decimals = len(set(map(len, endings))) == 1 or not any(e.endswith("0") for e in endings)
     is_one_name = "," not in header or (decimals and not re.search(",(?! )", header))
@@ -162,7 +163,7 @@ def _separator(lines: list[str], decimal: str | None) -> str:
     later = lines[len(lines) // 2 :][: 20 if len(lines[-1]) < 10_000 else 3]
     if decimal == "," and all(map(_MAYBE_DECIMAL.fullmatch, later)):
         return ";"  # one column
-    later = [re.sub(r'"[^"]*"', "x", line)[:200_000] for line in later]
+    later = [_QUOTED.sub("x", line)[:200_000] for line in later]
     sniffer = csv.Sniffer()
     sniffer.preferred = ["\t", ";", ",", " "]  # beside tabs or semicolons, a comma is decimal
     sample = [line for line in later if re.search("[\t;,]", line)] or map(str.strip, later)

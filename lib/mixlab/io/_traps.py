@@ -41,6 +41,19 @@ def refuse_totals(table: pd.DataFrame, file: str) -> None:
     if numeric.empty:
         return
     values = numeric.to_numpy(float)
+    if len(table) > 1:
+        if name := _summary_name(table):
+            raise ValueError(_totals_message(file, f"the row {name!r}"))
+        for position, which in [(0, "the first row"), (-1, "the last row")]:
+            if _sums_the_others(values, position):
+                raise ValueError(_totals_message(file, which))
+    last = numeric.columns[-1]
+    if SUMMARY.fullmatch(str(last)) and _sums_the_others(values.T, -1, at_least=3):
+        raise ValueError(_totals_message(file, f"the column {last!r}"))
+
+
+def _summary_name(table: pd.DataFrame) -> str | None:
+    """A word such as Total in the first row, the last, or the one above closing statistics."""
     # Where rows have names, a word in another column is a category, such as "Total resection".
     has_names = pd.api.types.is_string_dtype(table.index)
     texts = table.index.to_frame() if has_names else table.select_dtypes(exclude="number")
@@ -50,15 +63,7 @@ def refuse_totals(table: pd.DataFrame, file: str) -> None:
 
     end = len(table) - 1
     above_statistics = next((p for p in range(end, 0, -1)[:10] if not named(p, _STATISTIC)), end)
-    for position in (0, above_statistics, end) if end else ():
-        if words := named(position, SUMMARY):
-            raise ValueError(_totals_message(file, f"the row {words[0]!r}"))
-    for position, which in [(0, "the first row"), (end, "the last row")] if end else ():
-        if _sums_the_others(values, position):
-            raise ValueError(_totals_message(file, which))
-    last = numeric.columns[-1]
-    if SUMMARY.fullmatch(str(last)) and _sums_the_others(values.T, -1, at_least=3):
-        raise ValueError(_totals_message(file, f"the column {last!r}"))
+    return next((word for p in (0, above_statistics, end) for word in named(p, SUMMARY)), None)
 
 
 def _sums_the_others(values: np.ndarray, position: int, at_least: int = 6) -> bool:

@@ -126,13 +126,19 @@ def probe_distances(strips: Strips, window: Window, n: int, rng: np.random.Gener
     return strips.nearest(2, Strips(window.sample(n, rng)))[0][:, 1]
 
 
+def unevenness(distances: Floats, longest: float) -> float:
+    """The variance of log d^2, up to ``longest``. Random points in any window give about 0.65."""
+    within = distances[distances <= longest]
+    return float(np.var(2 * np.log(within))) if len(within) else 0.0
+
+
 def refuse_chance_clusters(pattern: Pattern, cutoff: float) -> None:
     """Where clusters are rare or faint, a cutoff mostly catches singletons that happen to be close.
 
     Singletons are within the cutoff as often as random spots are, so those beyond it tell how many.
     """
     # The spots only measure an area, so they need none of the caller's luck.
-    spots = probe_distances(pattern.strips, pattern.window, _PROBES, np.random.default_rng(0))
+    spots = probe_distances(pattern.strips, pattern.window, _PROBES, as_generator(0))
     by_chance, caught = (np.mean(d <= cutoff) for d in (spots, pattern.strips.second_neighbours))
     if (1 - caught) * by_chance > (1 - by_chance) * caught / 2:
         raise ValueError(
@@ -166,8 +172,7 @@ def _background_within_cell(pattern: Pattern, rng: np.random.Generator) -> float
         return share
     if largest_patch > 0.75 and len(occupied) >= 50:
         share = _background(own, occupied)
-    # For random points in any window, log d^2 has a variance of about 0.65.
-    uneven = np.var(2 * np.log(own[own <= reach])) > 0.8 + 5 / np.sqrt(n)
+    uneven = unevenness(own, reach) > 0.8 + 5 / np.sqrt(n)
     if uneven and share >= _LEAST_BACKGROUND:
         return share
     raise ValueError(

@@ -11,7 +11,7 @@ from mixlab.spatial._partition_chain import Chain
 from mixlab.spatial._pattern import prepare
 from mixlab.spatial._strips import Strips
 from mixlab.spatial.gamma_clusters import DistanceMixture, Variant
-from mixlab.spatial.guard import guard
+from mixlab.spatial.guard import guard, unevenness
 from mixlab.spatial.measures import (
     QUANTITIES,
     cluster_radii,
@@ -34,7 +34,7 @@ _METHOD = "Partition model"
 _KEPT, _THINNINGS = 50, (1, 2, 4, 8, 16)
 _MOST_CORRELATION = 0.7
 # The next three were chosen by simulation.
-_ONE_DENSITY = 0.8  # the most variance of log d^2; random points give 0.65
+_ONE_DENSITY = 0.8  # the most `unevenness`
 _LONGEST_LINK = 0.32  # in units of the spacing
 _BIAS_PER_DOUBT = 0.75
 
@@ -101,8 +101,7 @@ def _start(strips: Strips, probed: Window | None, rng: np.random.Generator) -> I
     # With free shapes, GAMMICS more often takes whole metaclusters for clusters.
     model = DistanceMixture(strips, Variant(fixed_shapes=True), probed, rng)
     distances, cutoff = strips.second_neighbours, model.cutoff(model.quick_state())[0]
-    joined = distances[distances <= cutoff]
-    if len(joined) and np.var(2 * np.log(joined)) > _ONE_DENSITY:
+    if unevenness(distances, cutoff) > _ONE_DENSITY:
         lonely = max(float(np.mean(distances > _LONGEST_LINK)), 1e-6)
         cutoff = min(cutoff, _LONGEST_LINK / lonely**0.5)
     return model.labels(cutoff)
